@@ -1,0 +1,53 @@
+"""What the process may use of its machine, and threads to match."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """The CPUs this process may run on, or its container's quota if that is less."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # v2, v1
+        with suppress(OSError, ValueError):  # no such file, or the quota is "max"
+            quota, period = map(int, " ".join((cgroup / n).read_text() for n in names).split())
+            if quota > 0:
+                cpus = min(cpus, math.ceil(quota / period))
+    return cpus
+
+
+@contextmanager
+def worker_threads() -> Iterator[ThreadPoolExecutor]:
+    """A thread per CPU with one BLAS thread each, which beats BLAS's own threads on small work."""
+    # Freeing one large block teaches glibc to keep freed memory, not fault it in for each batch.
+    np.empty(30 << 20, np.uint8)
+    pool = ThreadPoolExecutor(usable_cpus())
+    try:
+        with threadpool_limits(1, "blas"):
+            yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on every CPU, in order, running only a little ahead of the reader."""
+    ahead = 2 * usable_cpus()
+    with worker_threads() as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

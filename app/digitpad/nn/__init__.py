@@ -1,0 +1,1 @@
+"""A neural network from scratch, in NumPy alone. Start reading at `layers.py`."""

@@ -1,0 +1,80 @@
+"""A network is a list of layers. Backpropagation is walking that list in reverse."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitpad.nn.convolution import Convolution
+from digitpad.nn.layers import Array, BatchNorm, Dense, Dropout, Layer, Rng, Step
+
+SIDE = 28
+CHUNK = 16  # pictures at a time in inference: few enough for their patches to stay in the cache
+
+
+def as_batch(pictures: Array) -> Array:
+    """(batch, 28, 28) pictures of 0 to 255, as the (1, 28, 28, batch) of 0 to 1 that layers take."""
+    batch = pictures.transpose(1, 2, 0)[None].astype(np.float32, order="C")
+    batch *= 1 / 255
+    return batch
+
+
+@dataclass
+class Network:
+    layers: list[Layer]
+
+    @property
+    def parameters(self) -> list[Array]:
+        return [parameter for layer in self.layers for parameter in layer.parameters]
+
+    def forward(self, x: Array, rng: "Rng | None" = None) -> list[Step]:
+        """Every layer's step. The last one's output is the logits."""
+        steps = []
+        for layer in self.layers:
+            steps.append(layer.forward(x, rng))
+            x = steps[-1].output
+        return steps
+
+    def logits(self, pictures: Array) -> Array:
+        """The (classes, batch) scores of any number of 28x28 pictures."""
+        chunks = (as_batch(pictures[i : i + CHUNK]) for i in range(0, len(pictures), CHUNK))
+        return np.concatenate([self.forward(chunk)[-1].output for chunk in chunks], axis=1)
+
+    def measure_batch_norms(self, x: Array) -> None:
+        """Store the statistics that inference will use, from a large batch of training data."""
+        for layer in self.layers:
+            if isinstance(layer, BatchNorm):
+                layer.measure(x)
+            x = layer.forward(x).output
+
+    def for_inference(self) -> "Network":
+        """The same function in fewer steps: no dropout, and batch norms merged into the weights."""
+        layers: list[Layer] = []
+        for layer in self.layers:
+            last = layers[-1] if layers else None
+            if isinstance(layer, BatchNorm) and isinstance(last, Dense | Convolution):
+                slope = layer.gain / np.sqrt(layer.variance + layer.epsilon)
+                layers[-1] = replace(
+                    last,
+                    weights=np.ascontiguousarray((last.weights.T * slope).T),
+                    bias=(last.bias - layer.mean) * slope + layer.bias,
+                )
+            elif not isinstance(layer, Dropout):
+                layers.append(layer)
+        return Network(layers)
+
+
+def parameter_gradients(steps: list[Step], dy: Array) -> list[Array]:
+    """Backpropagate from the logits' gradient to that of each of `Network.parameters`."""
+    gradients: list[Array] = []
+    for step in reversed(steps):
+        gradients[:0] = step.parameter_gradients(dy)
+        if step is not steps[0]:  # training cannot change the picture
+            dy = step.input_gradient(dy)
+    return gradients
+
+
+def input_gradient(steps: list[Step], dy: Array) -> Array:
+    """Backpropagate all the way to the picture, to see which pixels move the logits."""
+    for step in reversed(steps):
+        dy = step.input_gradient(dy)
+    return dy

@@ -1,0 +1,106 @@
+"""Optimisers turn a gradient into a change. Each instance looks after one parameter array."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from digitpad.nn.layers import Array
+
+
+class Optimiser(ABC):
+    def __init__(self, parameter: Array, l2: float = 0) -> None:
+        self.parameter = parameter
+        self.l2 = l2 if parameter.ndim > 1 else 0  # large biases do not cause overfitting
+        self.velocity = np.zeros_like(parameter)
+
+    @abstractmethod
+    def direction(self, gradient: Array) -> Array:
+        """Which way is uphill, given this gradient and the earlier ones."""
+
+    def step(self, gradient: Array, rate: float) -> None:
+        if self.l2:  # weight decay: under plain SGD, the same as adding l2 / 2 * w² to the loss
+            self.parameter *= 1 - rate * self.l2
+        self.parameter -= rate * self.direction(gradient)
+
+
+class SGD(Optimiser):
+    """Straight downhill."""
+
+    def direction(self, gradient: Array) -> Array:
+        return gradient
+
+
+class Momentum(Optimiser):
+    """A rolling ball: steady slopes add up, and zigzags cancel."""
+
+    momentum = 0.9
+
+    def direction(self, gradient: Array) -> Array:
+        self.velocity *= self.momentum
+        self.velocity += gradient
+        return self.velocity
+
+
+class Adam(Optimiser):
+    """Momentum, with each weight's step divided by the usual size of its gradient."""
+
+    def __init__(self, parameter: Array, l2: float = 0) -> None:
+        super().__init__(parameter, l2)
+        self.square = np.zeros_like(parameter)
+        self.steps = 0
+
+    def direction(self, gradient: Array) -> Array:
+        self.steps += 1
+        self.velocity += 0.1 * (gradient - self.velocity)
+        self.square += 0.01 * (gradient * gradient - self.square)
+        # Both averages start at zero, so early on they are too small by a known factor.
+        correction = math.sqrt(1 - 0.99**self.steps) / (1 - 0.9**self.steps)
+        direction: Array = correction * self.velocity / (np.sqrt(self.square) + 1e-8)
+        return direction
+
+
+class Muon(Momentum):
+    """Momentum, orthogonalised: a weight matrix moves equally far in all of its directions.
+
+    A few directions dominate a plain gradient, and the rest are learnt slowly.
+    """
+
+    momentum = 0.8
+
+    def direction(self, gradient: Array) -> Array:
+        ahead = gradient + self.momentum * super().direction(gradient)
+        return orthogonalise(ahead.reshape(len(ahead), -1)).reshape(ahead.shape)
+
+
+def orthogonalise(matrix: Array) -> Array:
+    """Push every singular value to about 1 with matrix products alone (Newton-Schulz)."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonalise(matrix.T).T
+    # The iteration runs on the small square `gram`; the wide matrix is multiplied once, at the end.
+    gram = matrix @ matrix.T
+    size = float(np.linalg.norm(gram)) + 1e-20
+    gram /= size
+    identity = np.eye(len(gram), dtype=gram.dtype)
+    whiten = identity / math.sqrt(size)
+    for _ in range(3):
+        factor = 3.4445 * identity - 4.775 * gram + 2.0315 * (gram @ gram)
+        whiten, gram = factor @ whiten, factor @ gram @ factor
+    orthogonal: Array = whiten @ matrix
+    return orthogonal
+
+
+OPTIMISERS: dict[str, Callable[[Array, float], Optimiser]] = {
+    "sgd": SGD,
+    "momentum": Momentum,
+    "adam": Adam,
+    "muon": lambda parameter, l2: (Muon if parameter.ndim > 1 else Adam)(parameter, l2),
+}
+
+# From the share of training done, 0 to 1, to the share of the learning rate to use.
+SCHEDULES: dict[str, Callable[[float], float]] = {
+    "constant": lambda done: 1,
+    "cosine": lambda done: (1 + math.cos(math.pi * done)) / 2,
+    "one-cycle": lambda done: min(0.1 + done / 0.03, 1, (1 - done) / 0.8),
+}
