@@ -1,0 +1,27 @@
+// Small helpers for the document. Text always goes in as text, never as markup.
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+export function html(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function svg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+/** Mark one of `buttons` as pressed, or none if `index` is null. */
+export function press(buttons, index) {
+  buttons.forEach((button, at) => button.setAttribute("aria-pressed", at === index));
+}
+
+/** Tell a screen reader. */
+export function announce(text) {
+  $("#announcer").textContent = text;
+}

@@ -1,0 +1,72 @@
+// Inside: the input and every layer's activations, in the order the network computes them.
+
+import { $, html } from "../dom.js";
+import { paintInput, paintTiles } from "../paint.js";
+import { SIDE } from "../raster.js";
+import { count, percent } from "../words.js";
+import { Panel } from "./panel.js";
+
+export class Inside extends Panel {
+  #layout = "";
+  #painters = [];
+
+  constructor() {
+    super("#inside");
+    this.list = $("#layers");
+  }
+
+  show(answer) {
+    this.list.hidden = !(this.isOpen && answer?.layers?.length);
+    if (this.list.hidden) return;
+    const input = { name: "input", kind: "input", shape: [SIDE, SIDE], values: answer.input };
+    const layers = [input, ...answer.layers];
+    const layout = JSON.stringify(layers.map(({ name, shape }) => [name, shape]));
+    if (layout !== this.#layout) {
+      this.#layout = layout;
+      this.list.replaceChildren();
+      this.#painters = layers.map((layer) => this.#addStep(layer));
+    }
+    layers.forEach(({ values }, at) => this.#painters[at](values));
+  }
+
+  #addStep({ name, kind, shape }) {
+    const { size, picture, paint } = STEPS[kind](shape);
+    picture.setAttribute("role", "img");
+    picture.setAttribute("aria-label", `${name}: ${size}`);
+    this.list.append(html("li", kind, html("h3", "", name, html("span", "aside", size)), picture));
+    return paint;
+  }
+}
+
+/** For each kind of layer: its size in words, an element, and how to paint values on it. */
+const STEPS = {
+  input([height, width]) {
+    const picture = Object.assign(html("canvas", "screen"), { width, height });
+    return { size: `${width} × ${height} pixels`, picture, paint: (rows) => paintInput(picture, rows) };
+  },
+
+  convolution([maps, height, width]) {
+    const picture = html("canvas");
+    const columns = maps <= 24 ? 8 : maps % 12 === 0 && maps <= 48 ? 12 : 16;
+    const size = `${count(maps, "map")} of ${width} × ${height}`;
+    return { size, picture, paint: (values) => paintTiles(picture, values, columns) };
+  },
+
+  dense([units]) {
+    const picture = html("canvas");
+    const columns = units > 512 ? 64 : units % 25 === 0 ? 25 : 32;
+    const paint = (values) => paintTiles(picture, values.map((value) => [[value]]), columns);
+    return { size: count(units, "unit"), picture, paint };
+  },
+
+  output([digits]) {
+    const cells = Array.from({ length: digits }, (_, digit) => html("span", "", digit));
+    const paint = (values) =>
+      cells.forEach((cell, digit) => {
+        cell.style.setProperty("--share", values[digit].toFixed(4));
+        cell.classList.toggle("lit", values[digit] > 0.5);
+        cell.title = percent(values[digit]);
+      });
+    return { size: "one probability for each digit", picture: html("div", "outputs", ...cells), paint };
+  },
+};
