@@ -118,7 +118,7 @@ export class DigitView {
     this.#display(answer, status === "not_a_digit" && !finished ? "keep going…" : verdict(answer));
     if (!finished || this.pad.isPenDown) return;
     announce(verdict(answer));
-    if (status === "not_a_digit" || status === "unsure") this.hint.check();
+    this.hint.check(status);
   }
 
   #display(answer, words) {

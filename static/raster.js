@@ -58,7 +58,7 @@ function digitHeight(strokes) {
   return tall[tall.length >> 1];
 }
 
-function bounds(strokes) {
+export function bounds(strokes) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const [x, y] of strokes.flat()) {
     left = Math.min(left, x);

@@ -3,11 +3,12 @@
 import { post } from "./api.js";
 import { $ } from "./dom.js";
 import { Latest } from "./latest.js";
-import { linePicture } from "./raster.js";
+import { bounds, linePicture } from "./raster.js";
 import { count } from "./words.js";
 
 export class SeveralHint {
   constructor(pad, carryOver) {
+    this.pad = pad;
     this.notice = $("#several");
     $("button", this.notice).addEventListener("click", () => carryOver(pad.content));
     this.readings = new Latest({
@@ -20,8 +21,13 @@ export class SeveralHint {
     });
   }
 
-  check() {
-    this.readings.refresh();
+  /** Look for several digits, if the answer's `status` or the drawing's shape suggests them. */
+  check(status) {
+    const { strokes } = this.pad.content;
+    const { width, height } = bounds(strokes);
+    // At 28x28, close neighbours can merge into what passes for one digit.
+    const wide = strokes.length > 1 && width > height;
+    if (wide || status === "not_a_digit" || status === "unsure") this.readings.refresh();
   }
 
   hide() {
