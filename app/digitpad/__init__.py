@@ -1,0 +1,37 @@
+"""Reads handwritten digits.
+
+>>> import digitpad
+>>> digitpad.load().classify("seven.png").digit
+7
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from digitpad.errors import DigitpadError
+
+if TYPE_CHECKING:
+    from digitpad.classifier import Classifier, Prediction, load
+    from digitpad.explainer import Explanation, explain
+    from digitpad.reader import Reading, read
+
+__version__ = "1.0.0"
+__all__ = [
+    "Classifier",
+    "DigitpadError",
+    "Explanation",
+    "Prediction",
+    "Reading",
+    "explain",
+    "load",
+    "read",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `digitpad --help` does not wait for NumPy and OpenCV."""
+    if name in __all__:
+        for module in ("classifier", "reader", "explainer"):
+            if found := getattr(import_module(f"digitpad.{module}"), name, None):
+                return found
+    raise AttributeError(f"module 'digitpad' has no attribute {name!r}")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +19,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     partial = target.with_name(f".digitpad-{os.urandom(6).hex()}.partial")
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("xb") as file:
             yield file
             file.flush()
@@ -29,20 +30,37 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise DigitpadError(f"cannot write {path}: {error.strerror}") from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
-def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+def files_under(paths: Iterable[Path | None]) -> Iterator[Path]:
+    """The data files that reading these paths may touch."""
+    for path in filter(None, paths):
+        if not path.is_dir():
+            yield path
+        else:  # earlier results may be kept beside the data
+            for file in path.rglob("*"):
+                if file.suffix not in (".html", ".npz") or file.name == "mnist.npz":
+                    yield file
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, outputs that would replace an input or each other."""
 
     def identity(path: Path) -> object:
         return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
 
-    outputs = list(outputs)
-    taken = {identity(path): "an input" for path in inputs} if outputs else {}
-    for path in outputs:
+    paths = list(filter(None, outputs))
+    taken = {identity(path): "an input" for path in inputs} if any(map(Path.exists, paths)) else {}
+    for path in paths:
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
         if path.is_dir():
             raise DigitpadError(f"cannot write {path}: it is a folder")
+        if not folder.is_dir() or not (path.exists() or os.access(folder, os.W_OK)):
+            raise DigitpadError(
+                f"cannot write {path}: {folder} is not a folder that you can write to"
+            )
         if (key := identity(path)) in taken:
             raise DigitpadError(f"will not write {path}: that would replace {taken[key]}")
         taken[key] = "another output"

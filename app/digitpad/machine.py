@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,17 +27,22 @@ def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     return cpus
 
 
-@contextmanager
-def worker_threads() -> Iterator[ThreadPoolExecutor]:
-    """A thread per CPU with one BLAS thread each, which beats BLAS's own threads on small work."""
+def tune_for_small_work() -> AbstractContextManager[object]:
+    """One BLAS thread, since our own threads do better. It lasts until the result is exited."""
     # Freeing one large block teaches glibc to keep freed memory, not fault it in for each batch.
     np.empty(30 << 20, np.uint8)
+    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limit
+
+
+@contextmanager
+def worker_threads() -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(usable_cpus())
-    try:
-        with threadpool_limits(1, "blas"):
+    with tune_for_small_work():
+        try:
             yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

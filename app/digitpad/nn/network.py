@@ -1,14 +1,14 @@
 """A network is a list of layers. Backpropagation is walking that list in reverse."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from digitpad.nn.convolution import Convolution
+from digitpad.nn.convolution import Convolution, MaxPool
 from digitpad.nn.layers import Array, BatchNorm, Dense, Dropout, Layer, Rng, Step
 
 SIDE = 28
-CHUNK = 16  # pictures at a time in inference: few enough for their patches to stay in the cache
 
 
 def as_batch(pictures: Array) -> Array:
@@ -26,6 +26,40 @@ class Network:
     def parameters(self) -> list[Array]:
         return [parameter for layer in self.layers for parameter in layer.parameters]
 
+    @property
+    def is_convolutional(self) -> bool:
+        return any(isinstance(layer, Convolution) for layer in self.layers)
+
+    @property
+    def classes(self) -> int:
+        return self.shapes()[-1][0]
+
+    @property
+    def multiply_adds(self) -> int:
+        """The work of one picture: each weight is used once for each place that it is applied."""
+        return sum(
+            layer.weights.size * math.prod(shape[1:])
+            for layer, shape in zip(self.layers, self.shapes(), strict=True)
+            if isinstance(layer, Dense | Convolution)
+        )
+
+    def shapes(self) -> list[tuple[int, ...]]:
+        """The shape of each layer's output, without the batch."""
+        steps = self.forward(np.zeros((1, SIDE, SIDE, 1), np.float32))
+        return [step.output.shape[:-1] for step in steps]
+
+    def describe(self) -> str:
+        words = ["28x28"]
+        for layer in self.layers:
+            if isinstance(layer, Convolution):
+                filters, _, size, _ = layer.weights.shape
+                words.append(f"conv {filters}@{size}x{size}")
+            elif isinstance(layer, Dense):
+                words.append(f"dense {len(layer.bias)}")
+            elif isinstance(layer, MaxPool):
+                words.append("pool")
+        return ", ".join(words)
+
     def forward(self, x: Array, rng: "Rng | None" = None) -> list[Step]:
         """Every layer's step. The last one's output is the logits."""
         steps = []
@@ -36,7 +70,8 @@ class Network:
 
     def logits(self, pictures: Array) -> Array:
         """The (classes, batch) scores of any number of 28x28 pictures."""
-        chunks = (as_batch(pictures[i : i + CHUNK]) for i in range(0, len(pictures), CHUNK))
+        size = 16 if self.is_convolutional else 512  # few enough for patches to stay in the cache
+        chunks = (as_batch(pictures[i : i + size]) for i in range(0, len(pictures), size))
         return np.concatenate([self.forward(chunk)[-1].output for chunk in chunks], axis=1)
 
     def measure_batch_norms(self, x: Array) -> None:

@@ -67,7 +67,7 @@ class Muon(Momentum):
     A few directions dominate a plain gradient, and the rest are learnt slowly.
     """
 
-    momentum = 0.8
+    momentum = 0.7
 
     def direction(self, gradient: Array) -> Array:
         ahead = gradient + self.momentum * super().direction(gradient)

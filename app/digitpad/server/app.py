@@ -1,0 +1,49 @@
+"""Putting the application together."""
+
+import os
+
+from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
+
+from digitpad import __version__
+from digitpad.machine import tune_for_small_work
+from digitpad.server import errors
+from digitpad.server.api import picture_routes
+from digitpad.server.catalogue import Catalogue
+from digitpad.server.middleware import EveryResponse
+from digitpad.server.pages import page_routes
+from digitpad.server.settings import Settings
+
+SETTINGS_VARIABLE = "DIGITPAD_WORKER_SETTINGS"
+
+
+def create_app(settings: Settings) -> ASGIApp:
+    catalogue = Catalogue(settings.weights)
+    api = FastAPI(
+        title="digitpad",
+        summary="Reads handwritten digits",
+        version=__version__,
+        docs_url=None,  # the stock pages load from another host
+        redoc_url=None,
+        servers=[{"url": "."}],  # relative, so right under any path prefix
+        root_path=settings.root_path,
+        root_path_in_servers=False,
+        exception_handlers=dict.fromkeys(errors.HANDLED, errors.respond),
+        routes=[*picture_routes(catalogue, settings).routes, *page_routes(catalogue).routes],
+    )
+    app: ASGIApp = api
+    if settings.cors_origins:
+        app = CORSMiddleware(
+            app,
+            settings.cors_origins,
+            allow_methods=["GET", "POST"],
+            expose_headers=["Retry-After"],
+        )
+    return EveryResponse(app)
+
+
+def worker_app() -> ASGIApp:
+    """What each worker process runs. `run.serve` leaves the settings in its environment."""
+    tune_for_small_work()
+    return create_app(Settings.model_validate_json(os.environ[SETTINGS_VARIABLE]))

@@ -1,0 +1,48 @@
+"""Labelled 28x28 pictures, and the split into training and validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from digitpad.nn.layers import Array
+
+VALIDATION_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    pictures: Array  # (count, 28, 28), 0 to 255, light ink
+    labels: Array  # (count,), a digit or NOT_A_DIGIT
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, which: Any) -> "Dataset":
+        return replace(self, pictures=self.pictures[which], labels=self.labels[which])
+
+    def shuffled(self) -> "Dataset":
+        """In a fixed random order, so that every run holds back the same images."""
+        return self[np.random.default_rng(0).permutation(len(self))]
+
+    def split(self) -> tuple["Dataset", "Dataset"]:
+        """The first images for training, and the last for validation."""
+        held_back = max(round(VALIDATION_SHARE * len(self)), min(len(self) // 5, 50))
+        return self[: len(self) - held_back], self[len(self) - held_back :]
+
+    def without(self, other: "Dataset") -> "Dataset":
+        """Those images that have no exact copy in `other`."""
+        unseen = {picture.tobytes(): index for index, picture in enumerate(self.pictures)}
+        for picture in other.pictures:
+            unseen.pop(picture.tobytes(), None)
+        return self[sorted(unseen.values())]
+
+
+def join(parts: Sequence[Dataset]) -> Dataset:
+    return Dataset(
+        ", ".join(dict.fromkeys(part.name for part in parts)),
+        np.concatenate([part.pictures for part in parts]),
+        np.concatenate([part.labels for part in parts]),
+    )

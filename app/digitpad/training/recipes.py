@@ -1,0 +1,148 @@
+"""A recipe is a network's shape and the way to train it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad.nn import initialise
+from digitpad.nn.convolution import MaxPool
+from digitpad.nn.layers import Dropout, Layer, ReLU, Rng, Scale, Sigmoid
+from digitpad.nn.network import SIDE, Network
+
+ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "sigmoid": Sigmoid}
+USUAL_RATES = {"sgd": 0.1, "momentum": 0.02, "adam": 0.003, "muon": 0.05}
+
+
+class Conv(NamedTuple):
+    filters: int
+    size: int
+    stride: int = 1
+    padding: int = 0
+    pool: bool = False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    description: str
+    hidden: tuple[int, ...]
+    optimiser: str
+    rate: float
+    batch_size: int
+    epochs: int
+    convolutions: tuple[Conv, ...] = ()
+    batch_norm: bool = False
+    activation: str = "relu"
+    spread: str = "he"  # of the first weights
+    pixel_scale: float = 1
+    loss: str = "cross-entropy"
+    smoothing: float = 0  # the share of each target that is spread over the other classes
+    schedule: str = "constant"
+    l2: float = 0
+    dropout: float = 0
+    augment: bool = False
+    early_stopping: int = 0  # epochs to wait for a better validation score; 0 never stops
+    limit: int | None = None  # on the number of training images
+    generated: int = 0  # made-up pictures to add
+    data_repeats: int = 1  # times that each `--data` image appears in an epoch
+
+    def build(self, classes: int, rng: Rng) -> Network:
+        activation = ACTIVATIONS[self.activation]
+        layers: list[Layer] = [Scale(self.pixel_scale)] if self.pixel_scale != 1 else []
+        channels = 1
+        for filters, size, stride, padding, pool in self.convolutions:
+            layers.append(initialise.convolution(channels, filters, size, rng, stride, padding))
+            layers += [initialise.batch_norm(filters)] if self.batch_norm else []
+            # Pooling first gives the same result, and leaves the activation a quarter of the work.
+            layers += [MaxPool(), activation()] if pool else [activation()]
+            channels = filters
+        blank = np.zeros((1, SIDE, SIDE, 1), np.float32)
+        inputs = Network(layers).forward(blank)[-1].output.size if layers else blank.size
+        for width in self.hidden:
+            layers.append(initialise.dense(inputs, width, rng, self.spread))
+            layers += [initialise.batch_norm(width)] if self.batch_norm else []
+            layers += [activation(), Dropout(self.dropout)] if self.dropout else [activation()]
+            inputs = width
+        # Small last weights start every class off equally likely.
+        spread = "small" if self.spread == "he" else self.spread
+        return Network([*layers, initialise.dense(inputs, classes, rng, spread)])
+
+
+RECIPES = {
+    recipe.name: recipe
+    for recipe in [
+        Recipe(
+            "shallow",
+            "The classic first network, trained by plain gradient descent on one batch",
+            hidden=(25,),
+            spread="small",
+            pixel_scale=255,
+            optimiser="sgd",
+            rate=0.001,
+            limit=5000,
+            batch_size=5000,
+            epochs=1000,
+        ),
+        Recipe(
+            "sigmoid",
+            "The network of Nielsen's book: sigmoid neurons and a quadratic cost",
+            hidden=(100,),
+            activation="sigmoid",
+            spread="sqrt",
+            loss="quadratic",
+            optimiser="sgd",
+            rate=3.0,
+            batch_size=10,
+            epochs=30,
+        ),
+        Recipe(
+            "quick",
+            "A small convolutional network that learns MNIST in a second or two",
+            convolutions=(Conv(12, 5, stride=2), Conv(32, 3, pool=True)),
+            hidden=(96,),
+            smoothing=0.1,
+            optimiser="muon",
+            rate=0.12,
+            l2=0.02,
+            schedule="one-cycle",
+            batch_size=256,
+            epochs=1,
+        ),
+        Recipe(
+            "best",
+            "A convolutional network trained on many hands, which also knows what is not a digit",
+            convolutions=(
+                Conv(32, 5, stride=2, padding=2),
+                Conv(40, 3, pool=True),
+                Conv(64, 3, padding=1),
+                Conv(96, 3, pool=True),
+            ),
+            hidden=(160,),
+            batch_norm=True,
+            dropout=0.1,
+            smoothing=0.05,
+            augment=True,
+            generated=60_000,
+            data_repeats=2,
+            optimiser="muon",
+            rate=0.02,
+            l2=0.03,
+            schedule="one-cycle",
+            batch_size=256,
+            epochs=40,
+        ),
+    ]
+}
+
+FINE_TUNING = Recipe(
+    "fine-tuning",
+    "Other weights, trained further in small steps",
+    hidden=(),
+    smoothing=0.05,
+    optimiser="adam",
+    rate=0.0003,
+    schedule="cosine",
+    batch_size=32,
+    epochs=3,
+)

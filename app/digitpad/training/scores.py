@@ -1,0 +1,95 @@
+"""How well a model does on labelled pictures, and how far its confidence can be trusted."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from digitpad.errors import DigitpadError
+from digitpad.machine import in_parallel
+from digitpad.nn.layers import Array
+from digitpad.nn.losses import log_softmax, softmax
+from digitpad.nn.network import Network
+from digitpad.nn.weights import NOT_A_DIGIT, Calibration, Model
+from digitpad.training.dataset import Dataset
+
+CLASS_NAMES = [*"0123456789", "none"]
+
+
+def logits_of(network: Network, pictures: Array) -> Array:
+    blocks = [pictures[start : start + 512] for start in range(0, len(pictures), 512)]
+    return np.concatenate(list(in_parallel(network.for_inference().logits, blocks)), axis=1)
+
+
+def calibrate(network: Network, validation: Dataset) -> Calibration:
+    """Fit the temperature and the thresholds to pictures that training never saw."""
+    logits, labels = logits_of(network, validation.pictures), validation.labels
+    columns = np.arange(len(labels))
+    temperature = min(
+        np.geomspace(0.25, 4, 41).tolist(),
+        key=lambda t: -log_softmax(logits / t)[labels, columns].mean(),
+    )
+    chances = softmax(logits / temperature)
+    confidence, guesses = chances[:10].max(axis=0), chances[:10].argmax(axis=0)
+    is_digit = labels != NOT_A_DIGIT
+    # Strangers' writing is harder than validation data, so these are stricter than our promises:
+    # 1 wrong `ok` in 1,000 digits, `ok` for 1 in 100 non-digits, 1 digit in 2,000 turned away.
+    ok = max(
+        passed_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 1000),
+        passed_by(confidence[~is_digit], (~is_digit).sum() // 100),
+    )
+    refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 2000)
+    return Calibration(temperature, min(max(ok, 0.9), 0.995), min(max(refuse, 0.5), 0.99))
+
+
+def passed_by(values: Array, allowed: int) -> float:
+    """The threshold that only `allowed` of the values exceed."""
+    return float(np.sort(values)[-allowed - 1]) if len(values) > allowed else 0
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    data: Dataset
+    answers: Array  # a digit, or NOT_A_DIGIT
+    confidence: Array
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.answers == self.data.labels))
+
+    @property
+    def confusion(self) -> Array:
+        """Counts, with a row for each true class and a column for each answer."""
+        classes = max(10, int(self.answers.max()) + 1, int(self.data.labels.max()) + 1)
+        pairs = self.data.labels.astype(int) * classes + self.answers
+        return np.bincount(pairs, minlength=classes**2).reshape(classes, classes)
+
+    def summary(self) -> dict[str, Any]:
+        confusion = self.confusion
+        per_digit = {
+            name: {
+                "count": int(true),
+                "recall": right / true if true else None,
+                "precision": right / answered if answered else None,
+            }
+            for name, right, true, answered in zip(
+                CLASS_NAMES, confusion.diagonal(), confusion.sum(1), confusion.sum(0), strict=False
+            )
+        }
+        return {
+            "accuracy": self.accuracy,
+            "count": len(self.data),
+            "per_digit": per_digit,
+            "confusion": confusion.tolist(),
+        }
+
+
+def evaluate(model: Model, data: Dataset) -> Evaluation:
+    """Answer as the server would: a real digit that is turned away, or blank, counts as wrong."""
+    if not len(data):
+        raise DigitpadError(f"{data.name} has no images")
+    chances = softmax(logits_of(model.network, data.pictures) / model.calibration.temperature)
+    refused = chances[NOT_A_DIGIT:].sum(axis=0) >= model.calibration.not_a_digit
+    refused |= ~data.pictures.any(axis=(1, 2))
+    answers = np.where(refused, NOT_A_DIGIT, chances[:10].argmax(axis=0))
+    return Evaluation(data, answers, chances[answers.clip(max=len(chances) - 1), range(len(data))])

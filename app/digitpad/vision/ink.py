@@ -1,0 +1,115 @@
+"""Finding the handwriting in a picture."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from digitpad.vision.decode import Pixels
+from digitpad.vision.marks import Box, Mark, connected_marks, trim, typical
+from digitpad.vision.paper import FAINTEST, remove_paper, to_grey
+from digitpad.vision.rules import erase_rules
+
+THUMBNAIL = 32  # pixels a side; too few to hold a shadow, a ruled line or a speck
+
+
+class Ink(NamedTuple):
+    marks: list[Mark]
+    cells: list[Box]  # printed boxes
+
+
+def find_ink(pixels: Pixels) -> Ink:
+    if max(pixels.shape[:2]) <= THUMBNAIL and (marks := on_flat_paper(to_grey(pixels))) is not None:
+        return Ink(marks, [])
+    strength, noise = remove_paper(pixels)
+    firm = max(FAINTEST, 1.5 * noise)
+    cells = erase_rules(strength, max(noise, FAINTEST / 2, 0.12 * int(strength.max())))
+    page = Box(0, 0, strength.shape[1], strength.shape[0])
+    peak = int(strength.max())
+    marks = connected_marks(strength, max(noise, 0.22 * peak), max(firm, 0.4 * peak), least=3)
+    writing = without_edges(marks, page)
+    if len(writing) < len(marks):  # a dark edge may have set the bar too high for faint ink
+        for edge in set(marks) - set(writing):
+            strength[edge.box.region][cv2.dilate(edge.ink, np.ones((5, 5), np.uint8)) > 0] = 0
+        peak = max([int(mark.ink.max()) for mark in writing], default=peak)
+        marks = connected_marks(strength, max(noise, 0.22 * peak), max(firm, 0.4 * peak), least=3)
+        writing = without_edges(marks, page)
+    return Ink([at_full_strength(mark) for mark in without_dust(writing, page)], cells)
+
+
+def on_flat_paper(grey: Pixels) -> list[Mark] | None:
+    """The marks on a background of exactly one shade, with every soft edge kept; else None."""
+    paper = int(grey[0, 0])
+    lowest, highest, _, _ = cv2.minMaxLoc(grey)
+    ink = grey if paper == 0 else cv2.absdiff(grey, np.full_like(grey, paper))
+    if paper not in (lowest, highest) or cv2.countNonZero(ink) > 0.5 * ink.size:
+        return None
+    if highest - lowest < FAINTEST:
+        return []
+    if highest - lowest < 250:
+        ink = cv2.convertScaleAbs(ink, alpha=255 / (highest - lowest))
+    if cv2.connectedComponents(ink)[0] == 2:  # the paper and one mark
+        return [trim(ink)]
+    # Privacy browsers add a grey level or two of noise to a canvas.
+    return connected_marks(ink, faint=8, firm=64)
+
+
+def without_edges(marks: list[Mark], page: Box) -> list[Mark]:
+    """Drop what runs off the picture (a table's edge, a thumb) when there is writing clear of it."""
+
+    def edges_touched(box: Box) -> int:
+        return (box.x == 0) + (box.y == 0) + (box.right == page.width) + (box.bottom == page.height)
+
+    def is_strip(mark: Mark) -> bool:
+        """Whether it lies along a whole side of a picture that it is far from filling."""
+        box = mark.box
+        return edges_touched(box) == 3 and box.width * box.height < 0.15 * page.width * page.height
+
+    inner = [mark for mark in marks if not edges_touched(mark.box)]
+    marks = [mark for mark in marks if not is_strip(mark)]
+    if not inner:
+        return marks
+    largest = max(inner, key=lambda mark: mark.area)
+    size = largest.box.size
+    if size < max(12, 0.02 * page.size) or size < 2.5 * largest.pen:
+        return marks
+
+    def is_clutter(mark: Mark) -> bool:
+        box = mark.box
+        if not edges_touched(box):
+            return False
+        like_writing = mark.pen < 2.5 * largest.pen + 1
+        if box.size > 2.5 * size:  # either a huge thing, or the digit of which `largest` is a piece
+            return (
+                not like_writing
+                or box.gap(largest.box) > size
+                or (
+                    edges_touched(box) > 1
+                    and size > 0.15 * page.size
+                    and mark.area < 0.1 * box.width * box.height
+                    and box.holds(largest.box)
+                    and largest.box.height > largest.box.width
+                )
+            )
+        return not like_writing or min(box.gap(other.box) for other in inner) > 1.5 * size
+
+    return [mark for mark in marks if not is_clutter(mark)]
+
+
+def without_dust(marks: list[Mark], page: Box) -> list[Mark]:
+    """Drop marks smaller than a touch of the pen; and all of them, if none is a stroke."""
+    strokes = [mark for mark in marks if mark.box.size >= min(8, page.size / 4)]
+    if not strokes:
+        return []
+    largest = sorted(strokes, key=lambda mark: mark.box.size)[-20:]
+    pen = typical(largest, [mark.pen for mark in largest])
+    return [mark for mark in marks if np.count_nonzero(mark.ink) >= 0.4 * pen**2]
+
+
+def at_full_strength(mark: Mark) -> Mark:
+    """Bring faint pencil and black marker to the same level."""
+    levels = np.sort(mark.ink[mark.ink > 0], kind="stable")
+    full = int(levels[int(0.7 * len(levels))])
+    edge = min(int(levels[0]), full // 3) * 0.8  # most of the blur round a stroke
+    table = np.clip((np.arange(256) - edge) * 255 / (full - edge), 0, 255).astype(np.uint8)
+    return Mark(mark.box, cv2.LUT(mark.ink, table))

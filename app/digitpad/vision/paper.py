@@ -1,0 +1,123 @@
+"""Taking away the paper: its colour, its shadows and its grain. What stands out is left."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from digitpad.vision.decode import Pixels
+
+FAINTEST = 10  # grey levels between paper and the faintest mark that counts as ink
+
+
+class Relief(NamedTuple):
+    strength: Pixels  # 0 on bare paper, up to 255 on ink
+    noise: float  # the strength that bare paper's grain does not reach
+
+
+def remove_paper(pixels: Pixels) -> Relief:
+    grey = to_grey(pixels)
+    ink_is_dark, reach = survey(grey)
+    if not ink_is_dark:
+        grey = cv2.bitwise_not(grey)
+    grain = grain_of(grey)
+    if grain > 1:
+        grey = cv2.GaussianBlur(grey, (0, 0), min(0.5 + grain / 16, 1.5))
+    # A closing paints over every dark mark narrower than its kernel, which leaves the paper.
+    smooth = cv2.blur(grey, (3, 3)) if grain > 1 else grey
+    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, square(reach))
+    strength = cv2.subtract(paper, grey)
+    if ink_is_dark:
+        # A shadow dims ink and paper alike, so divide it out; but not the dark of a table.
+        lit = max(quantile(paper, 0.9), 1)
+        strength = cv2.divide(strength, np.maximum(paper, int(0.6 * lit) + 1), scale=lit)
+        unlit = paper < 0.3 * lit
+        if unlit.mean() < 0.8:
+            strength[unlit] = 0
+    # Grain lifts the closing above the paper, so bare paper is not yet at zero.
+    lower, middle = quantile(strength, 0.1), quantile(strength, 0.35)
+    if middle > 6 * grain + 12:  # ink, not grain, fills most of the picture
+        lower = middle = 0
+    return Relief(
+        cv2.subtract(strength, np.full_like(strength, middle)), 3 + 4.0 * (middle - lower)
+    )
+
+
+def to_grey(pixels: Pixels) -> Pixels:
+    """Brightness, unless one colour channel shows marks far better, as for yellow on white."""
+    if pixels.ndim == 2:
+        return pixels
+    small = pixels
+    while min(small.shape[:2]) > 128:
+        small = halve(small)
+    planes = [cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), *cv2.split(small)]
+    contrast = [
+        max(int(cv2.morphologyEx(plane, hat, square(side)).max()) for hat in HATS)
+        for plane in (cv2.blur(plane, (2, 2)) for plane in planes)
+        for side in [max(plane.shape) // 4]
+    ]
+    clearest = int(np.argmax(contrast))
+    if contrast[clearest] > 1.7 * contrast[0] + FAINTEST / 2:
+        return cv2.extractChannel(pixels, clearest - 1)
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
+HATS = (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)  # what is darker, and lighter, than its surroundings
+
+
+def survey(grey: Pixels) -> tuple[bool, int]:
+    """Whether the ink is the darker colour, and a width that no stroke reaches.
+
+    Ink is the thinner of the two colours. So look for dark and for light features at one scale
+    after another, and let fine ones count for more than coarse ones.
+    """
+    scales, features = [], []
+    level, scale = grey, 1
+    while level.size > 400_000 and min(level.shape) > 64:
+        level, scale = halve(level), scale * 2
+    level = cv2.blur(level, (2, 2)) if min(level.shape) > 64 else level
+    while True:
+        scales.append(scale)
+        features.append([histogram(cv2.morphologyEx(level, hat, square(5))) for hat in HATS])
+        if max(level.shape) < 24 or min(level.shape) < 4:
+            break
+        level, scale = halve(level), scale * 2
+    counts = np.array(features)  # (scale, dark or light, grey level)
+    levels = np.arange(256)
+    peaks = ((counts > 0) * levels).max(axis=2)
+    shares = counts / counts.sum(axis=2, keepdims=True)
+    floors = np.maximum(0.3 * peaks.max(), 3 * (shares @ levels).min(axis=1))
+    floors = np.minimum(floors, 0.6 * peaks.max())
+    excess = np.maximum(levels - floors[:, None, None], 0) ** 2
+    dark, light = (1 / np.square(scales)) @ (shares * excess).sum(axis=2)
+    ink_is_dark = bool(1.5 * dark >= light)
+    # Coarser scales see more of a fat stroke, but only shadows take much coarser ones to show.
+    clearest = int(np.argmax(peaks[:, int(not ink_is_dark)] / np.power(scales, 0.2)))
+    longest = max(grey.shape)
+    return ink_is_dark, int(min(max(16 * scales[clearest], longest / 30), 0.6 * longest))
+
+
+def grain_of(grey: Pixels) -> float:
+    """The usual difference between neighbouring pixels."""
+    rows = np.ascontiguousarray(grey[:: max(1, len(grey) // 100)])
+    return quantile(cv2.absdiff(rows[:, 1:], rows[:, :-1]), 0.5) if rows.shape[1] > 1 else 0
+
+
+def histogram(grey: Pixels) -> Pixels:
+    return cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel()
+
+
+def quantile(grey: Pixels, share: float) -> int:
+    counts = histogram(grey[:: 1 + len(grey) // 200]).cumsum()
+    return int(np.searchsorted(counts, share * counts[-1]))
+
+
+def halve(pixels: Pixels) -> Pixels:
+    height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
+    return cv2.resize(
+        pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+    )
+
+
+def square(side: int) -> Pixels:
+    return np.ones((side | 1, side | 1), np.uint8)

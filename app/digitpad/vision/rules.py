@@ -1,0 +1,221 @@
+"""Erasing printed lines: ruled and squared paper, underlines, frames and a form's boxes.
+
+The danger is that a 1, or the bar of a 7, is a straight line too. So a line counts as printed
+only if it is far longer than the writing, or is part of a rectangle that has writing inside.
+"""
+
+import cv2
+import numpy as np
+
+from digitpad.vision.decode import Pixels
+from digitpad.vision.marks import Box, Mark, connected_marks, trim
+from digitpad.vision.paper import quantile, square
+
+SMALLEST = 40  # pixels across the smallest structure worth looking at
+
+
+def erase_rules(strength: Pixels, faint: float) -> list[Box]:
+    """Erase the printed lines from `strength`, in place. Returns the boxes that they formed."""
+    page = Box(0, 0, strength.shape[1], strength.shape[0])
+    inked = (strength > int(faint)).view(np.uint8)
+    cells = []
+    for mark in connected_marks(strength, faint, faint, least=2 * SMALLEST):
+        if mark.box.size < SMALLEST:
+            continue
+        shape = (mark.ink > 0).view(np.uint8)
+        across, down = printed_lines(shape, mark.box, page)
+        if not across and not down:
+            continue
+        cleaned = strength[mark.box.region].copy()
+        printed = np.zeros_like(shape)
+        for line in across:
+            erase(cleaned, line, printed)
+        for line in down:
+            erase(cleaned.T, line, printed.T)
+        sweep_crumbs(cleaned, printed, faint, max(thickness(line) for line in across + down))
+        if is_writing(cleaned > faint, mark, inked, page, across + down):
+            continue
+        strength[mark.box.region] = cleaned
+        if len(across) <= 2 or not (
+            spans(mark.box.width, page.width) and spans(mark.box.height, page.height)
+        ):
+            cells += enclosed(printed, mark.box)  # squared paper is not a form
+    return cells
+
+
+def printed_lines(shape: Pixels, box: Box, page: Box) -> tuple[list[Mark], list[Mark]]:
+    """The lines of `shape` that look printed: those across, and those down (transposed)."""
+    if frame := rectangle(shape):
+        return lines(shape, 0.8 * frame.width), lines(shape.T, 0.85 * frame.height)
+    across, down = [], []
+    if spans(box.width, page.width):
+        across = lines(shape, 0.85 * page.width)
+    if spans(box.height, page.height):
+        down = lines(shape.T, 0.85 * page.height)
+    if (
+        len(across) + len(down) > 2 and across and down
+    ):  # a tilted grid has short lines at the edges
+        return lines(shape, 0.3 * page.width, page.width), lines(
+            shape.T, 0.3 * page.height, page.height
+        )
+    if not across and box.width > 2.5 * box.height:
+        across = lines(shape, max(2.5 * box.height, 0.8 * box.width))
+    if across and not down:
+        down = comb_teeth(shape, across)
+    return across, down
+
+
+def spans(length: int, side: int) -> bool:
+    return length >= 0.9 * side
+
+
+def lines(shape: Pixels, length: float, edge: int | None = None) -> list[Mark]:
+    """Thin, straight, nearly level runs of `length` or more; given `edge`, only those that reach it."""
+    shape = np.ascontiguousarray(shape)
+    run = int(min(max(length / 8, 11), 41)) | 1
+    thickened = cv2.dilate(shape, np.ones((3, 1), np.uint8))  # bridges the steps of a tilted line
+    level = cv2.morphologyEx(
+        thickened,
+        cv2.MORPH_OPEN,
+        np.ones((1, run), np.uint8),
+        borderType=cv2.BORDER_CONSTANT,
+        borderValue=[0],
+    )
+    found = []
+    for mark in connected_marks(level, 0, 1, least=int(length)):
+        if mark.box.width >= length and (
+            edge is None or mark.box.x < 3 or mark.box.right > edge - 3
+        ):
+            found += straight_part(mark)
+    return found
+
+
+def straight_part(run: Mark) -> list[Mark]:
+    """The line within a run, without the strokes that lean on it; nothing if it is not straight."""
+    depth = run.ink.sum(axis=0)
+    usual = float(np.quantile(depth, 0.3))
+    plain = np.flatnonzero(depth <= usual + max(1, 0.25 * usual))
+    if usual - 2 > run.box.width / 16 or len(plain) < 8:
+        return []
+    rows = np.arange(run.box.height)
+    middle = (rows @ run.ink[:, plain]) / depth[plain]
+    curve = np.polynomial.Polynomial.fit(plain, middle, 2)  # a page may sag
+    if np.quantile(abs(curve(plain) - middle), 0.9) > 1 + 0.15 * usual + run.box.width / 400:
+        return []
+    path = curve(np.arange(run.box.width))
+    if abs(path[len(path) // 2] - (path[0] + path[-1]) / 2) > 1 + run.box.width / 50:
+        return []
+    band = abs(rows[:, None] - path) <= usual / 2 + 0.5
+    return [trim(band.view(np.uint8), run.box.x, run.box.y)] if band.any() else []
+
+
+def thickness(line: Mark) -> int:
+    return int(line.ink.sum() / line.box.width + 0.5)
+
+
+def rectangle(shape: Pixels) -> Box | None:
+    """The rectangle that `shape` outlines, if it does, ignoring strokes that poke out of it."""
+    outlines, _ = cv2.findContours(shape, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if cv2.contourArea(outlines[0]) < max(0.4 * shape.size, 1.5 * cv2.countNonZero(shape)):
+        return None
+    filled = cv2.drawContours(np.zeros_like(shape), outlines, -1, [1], cv2.FILLED)
+    body = cv2.morphologyEx(
+        filled,
+        cv2.MORPH_OPEN,
+        square(min(min(shape.shape) // 4, 41)),
+        borderType=cv2.BORDER_CONSTANT,
+        borderValue=[0],
+    )
+    outlines, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines:
+        return None
+    _, (one_side, other_side), _ = cv2.minAreaRect(np.concatenate(outlines))
+    if sum(map(cv2.contourArea, outlines)) < 0.92 * one_side * other_side:
+        return None
+    x, y, width, height = cv2.boundingRect(body)
+    short, long = sorted([int(one_side), int(other_side)])  # the sides themselves, without the tilt
+    return Box(x, y, long, short) if width > height else Box(x, y, short, long)
+
+
+def comb_teeth(shape: Pixels, across: list[Mark]) -> list[Mark]:
+    """The evenly spaced uprights that divide a line into fields, from one end of it to the other."""
+    width = across[0].box.width
+    uprights = [
+        line
+        for line in lines(shape.T, 4 * thickness(across[0]))
+        if thickness(line) <= thickness(across[0]) + 1 and line.box.height < 2 * thickness(line)
+    ]
+    places = np.array([line.box.centre_y for line in uprights])
+    for fields in range(len(uprights) - 1, 1, -1):
+        distance = abs(places - np.linspace(places.min(), places.max(), fields + 1)[:, None])
+        if np.ptp(places) > 0.95 * width and distance.min(axis=1).max() < 2.5:
+            return [uprights[i] for i in distance.argmin(axis=1)]
+    return []
+
+
+def erase(strength: Pixels, line: Mark, printed: Pixels) -> None:
+    """Wipe a level line, but keep strokes that cross it or are darker than it."""
+    depth = thickness(line)
+    top = max(line.box.y - depth, 0)
+    region = np.s_[top : line.box.bottom + depth, line.box.x : line.box.right]
+    strip = np.ascontiguousarray(strength[region])
+    band = np.zeros(strip.shape, bool)
+    band[line.box.y - top :][: line.box.height] = line.ink
+    crossing = cv2.morphologyEx(
+        strip,
+        cv2.MORPH_OPEN,
+        np.ones((depth | 1, 1), np.uint8),
+        borderType=cv2.BORDER_CONSTANT,
+        borderValue=[0],
+    )
+    darker = strip > 1.35 * quantile((strip * band).max(axis=0)[None], 0.6) + 10
+    strength[region] = np.where(band & ~darker, crossing, strip)
+    printed[region] |= band
+
+
+def sweep_crumbs(strength: Pixels, printed: Pixels, faint: float, depth: int) -> None:
+    """Remove what erasing left behind: pieces that lie wholly along the lines, such as corners."""
+    beside = cv2.dilate(printed, square(max(5, depth))) > 0
+    inked = strength > faint
+    count, labels = cv2.connectedComponents(inked.view(np.uint8))
+    reaches_out = np.bincount(labels[inked & ~beside], minlength=count) > 0
+    strength[beside & ~reaches_out[labels]] = 0
+
+
+def is_writing(rest: Pixels, mark: Mark, inked: Pixels, page: Box, found: list[Mark]) -> bool:
+    """Whether the lines were a digit after all: a square 0 or 8, or one cropped tight."""
+    others = inked.copy()
+    others[mark.box.region] = rest
+    left = Box(*cv2.boundingRect(others))
+    depth = max(thickness(line) for line in found)
+    if left.height < 2 * depth:  # nothing else is written: an empty form, or the digit itself
+        upright = mark.box.height > 1.15 * mark.box.width
+        edge_to_edge = mark.box.height == page.height and page.width > 0.5 * page.height
+        return upright and len(found) <= 5 and not (edge_to_edge and depth < page.height / 25)
+    fills_page = left.height + 2 * depth >= 0.9 * page.height
+    is_alone = cv2.countNonZero(inked) < 1.3 * np.count_nonzero(mark.ink)
+    narrow = mark.box.width < 1.6 * mark.box.height
+    stands_in_box = left.height > 0.25 * mark.box.height and len(found) >= 4
+    return fills_page and is_alone and narrow and len(found) <= 3 and not stands_in_box
+
+
+def enclosed(printed: Pixels, origin: Box) -> list[Box]:
+    """The boxes between the lines."""
+    sealed = cv2.dilate(printed, square(3))
+    if (
+        sealed[-len(sealed) // 4 :].any(axis=0).all()
+        and not sealed[: len(sealed) // 4].any(axis=0).all()
+    ):
+        # A comb is open at the top: put a lid on it, just below the tips of its teeth.
+        tips = [int(sealed[:, side].argmax()) + 2 for side in (2, -3)]
+        cv2.line(sealed, (0, tips[0]), (origin.width - 1, tips[1]), [1], 2)
+    _, _, stats, _ = cv2.connectedComponentsWithStats(1 - sealed, connectivity=4)
+    return [
+        Box(x + origin.x, y + origin.y, width, height)
+        for x, y, width, height, area in stats[1:].tolist()
+        if min(x, y) > 0
+        and x + width < origin.width
+        and y + height < origin.height
+        and area > 0.6 * width * height
+        and width > 8
+    ]

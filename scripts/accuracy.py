@@ -1,0 +1,142 @@
+"""Measure a model through the real HTTP path, and print the model card's tables.
+
+python scripts/accuracy.py CHECK [--weights FILE] [--most N]
+"""
+
+import argparse
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+import httpx
+import samples
+from harness import running_server
+
+from digitpad.training import mnist
+
+
+@dataclass
+class Answers:
+    pairs: list[tuple[dict[str, Any], str]]  # each answer, with the truth
+
+    def __add__(self, other: "Answers") -> "Answers":
+        return Answers(self.pairs + other.pairs)
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def where(self, keep: Any) -> "Answers":
+        return Answers([pair for pair in self.pairs if keep(*pair)])
+
+    def share(self, keep: Any) -> float:
+        return len(self.where(keep)) / max(len(self), 1)
+
+    @property
+    def right(self) -> float:
+        return self.share(is_right)
+
+    @property
+    def ok(self) -> float:
+        return self.share(is_ok)
+
+    @property
+    def wrong_among_ok(self) -> float:
+        return self.where(is_ok).share(lambda *pair: not is_right(*pair))
+
+
+def is_right(answer: dict[str, Any], truth: str) -> bool:
+    return answer.get("text", str(answer.get("digit"))) == truth
+
+
+def is_ok(answer: dict[str, Any], _: str) -> bool:
+    return answer["status"] == "ok"
+
+
+def has_sign(answer: dict[str, Any], truth: str) -> bool:
+    return all(sign in answer["text"] for sign in truth if not sign.isdigit())
+
+
+def ask(client: httpx.Client, route: str, questions: Iterable[samples.Sample]) -> Answers:
+    def post(sample: samples.Sample) -> tuple[dict[str, Any], str]:
+        return client.post(route, content=sample[0]).raise_for_status().json(), sample[1]
+
+    with ThreadPoolExecutor(3) as pool:
+        return Answers(list(pool.map(post, questions)))
+
+
+def measure_digits(client: httpx.Client, check: Path, most: int | None) -> dict[str, Answers]:
+    test = mnist.load(mnist.locate(), "test")
+    rows = samples.spread(list(zip(test.pictures, test.labels, strict=True)), most)
+    sets = {"MNIST test": ((samples.encode(picture), str(label)) for picture, label in rows)}
+    for name in ("tablet-digits", "pen-digits", "math-digits", "doodles", "letters"):
+        sets[name] = samples.drawn(check, name, most)
+    sets |= {"scans": samples.scans(check, most), "photos": samples.photos(check)}
+    sets["several digits"] = samples.numbers(check, most)
+    return {name: ask(client, "/predict", questions) for name, questions in sets.items()}
+
+
+def measure_numbers(client: httpx.Client, check: Path, most: int | None) -> dict[str, Answers]:
+    sets = {"numbers": samples.numbers(check, most), "pages": samples.pages(check)}
+    for style in ("bare", "ruled", "boxes"):
+        sets[f"six scans, {style}"] = samples.scanned_rows(check, style, min(most or 300, 300))
+    sets["with a point or minus"] = samples.numbers(check, min(most or 600, 600), signs=True)
+    return {name: ask(client, "/read", questions) for name, questions in sets.items()}
+
+
+def page_figures(pages: Answers) -> tuple[bool, float]:
+    """Whether every line was found, and the share of digits that were read."""
+    texts = [(answer["text"], truth) for answer, truth in pages.pairs]
+    lines = all(text.count("\n") == truth.count("\n") for text, truth in texts)
+    bare = [(text.replace("\n", ""), truth.replace("\n", "")) for text, truth in texts]
+    matched = sum(
+        block.size for pair in bare for block in SequenceMatcher(None, *pair).get_matching_blocks()
+    )
+    return lines, matched / sum(len(truth) for _, truth in bare)
+
+
+def print_table(results: dict[str, Answers], no_truth: tuple[str, ...] = ()) -> None:
+    print("| Set | Images | Right | Answered `ok` | Wrong among `ok` |\n|---|--:|--:|--:|--:|")
+    for name, answers in results.items():
+        right, wrong = f"{answers.right:.2%}", f"{answers.wrong_among_ok:.2%}"
+        right, wrong = ("", "") if name in no_truth else (right, wrong)
+        print(f"| {name} | {len(answers):,} | {right} | {answers.ok:.2%} | {wrong} |")
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", type=Path)
+    parser.add_argument("--weights", default="best")
+    parser.add_argument("--most", type=int, help="images from each set")
+    args = parser.parse_args()
+    with (
+        running_server("--weights", args.weights, "--workers", 2) as server,
+        httpx.Client(base_url=server.url, timeout=60) as client,
+    ):
+        digits = measure_digits(client, args.check, args.most)
+        digits["tablet-digits and scans"] = digits["tablet-digits"] + digits["scans"]
+        print_table(digits, no_truth=("doodles", "letters", "several digits"))
+        real = digits["tablet-digits and scans"] + digits["pen-digits"] + digits["math-digits"]
+        print("| Confidence at least | Coverage | Wrong among those |\n|--:|--:|--:|")
+        for least in (0.5, 0.9, 0.97, 0.99, 0.995):
+            kept = real.where(lambda answer, _, least=least: (answer["confidence"] or 0) >= least)
+            print(f"| {least} | {len(kept) / len(real):.2%} | {1 - kept.right:.2%} |")
+        print()
+        numbers = measure_numbers(client, args.check, args.most)
+    signed = numbers["with a point or minus"]
+    numbers["all without a sign"] = sum(
+        (a for a in numbers.values() if a is not signed), Answers([])
+    )
+    print_table(numbers)
+    print(
+        "Pages: every line found: {}; digits read: {:.1%}".format(*page_figures(numbers["pages"]))
+    )
+    lost = signed.where(lambda *pair: is_ok(*pair) and not has_sign(*pair))
+    print(f"Signs: in the text: {signed.share(has_sign):.1%}; `ok` with it missing: {len(lost)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,8 @@
+"""The same as `digitpad train`."""
+
+import sys
+
+from digitpad.cli import main
+
+if __name__ == "__main__":
+    main(["train", *sys.argv[1:]])
