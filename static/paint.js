@@ -44,7 +44,7 @@ export function paintEvidence(canvas, input, evidence) {
 export function paintTiles(canvas, maps, columns) {
   const [height, width] = [maps[0].length, maps[0][0].length];
   const zoom = Math.ceil(12 / width);
-  const gap = width * zoom > 20 || width === 1 ? 2 : 1;
+  const gap = width * zoom > 20 || width < 4 ? 2 : 1;
   const [stepX, stepY] = [width * zoom + gap, height * zoom + gap];
   const image = new ImageData(columns * stepX - gap, Math.ceil(maps.length / columns) * stepY - gap);
   const pixels = new Uint32Array(image.data.buffer);

@@ -38,6 +38,9 @@ export class Inside extends Panel {
   }
 }
 
+/** The first number of columns that leaves no ragged last row, if any does. */
+const fullRows = (tiles, choices) => choices.find((columns) => tiles % columns === 0) ?? choices[0];
+
 /** For each kind of layer: its size in words, an element, and how to paint values on it. */
 const STEPS = {
   input([height, width]) {
@@ -47,14 +50,14 @@ const STEPS = {
 
   convolution([maps, height, width]) {
     const picture = html("canvas");
-    const columns = maps <= 24 ? 8 : maps % 12 === 0 && maps <= 48 ? 12 : 16;
+    const columns = fullRows(maps, width > 8 && maps <= 48 ? [8, 10, 12] : [16, 12, 10]);
     const size = `${count(maps, "map")} of ${width} × ${height}`;
     return { size, picture, paint: (values) => paintTiles(picture, values, columns) };
   },
 
   dense([units]) {
     const picture = html("canvas");
-    const columns = units > 512 ? 64 : units % 25 === 0 ? 25 : 32;
+    const columns = fullRows(units, units > 512 ? [64, 50] : [32, 25]);
     const paint = (values) => paintTiles(picture, values.map((value) => [[value]]), columns);
     return { size: count(units, "unit"), picture, paint };
   },
