@@ -1,0 +1,96 @@
+"""Starting Chromium, and using the page as a visitor does."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import numpy as np
+from playwright.sync_api import Page, Request, Route, expect
+
+from tests.page.handwriting import Strokes, placed, written
+
+QUIET_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+def launch_options() -> dict:
+    """For the Chromium that DIGITPAD_CHROMIUM names, else one on PATH, else Playwright's own."""
+    installed = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    path = os.environ.get("DIGITPAD_CHROMIUM") or next(filter(None, installed), None)
+    return {"executable_path": path, "args": QUIET_FLAGS}
+
+
+class Visitor:
+    """One open page, with a record of its requests and its errors."""
+
+    def __init__(self, page: Page, url: str) -> None:
+        self.page = page
+        self.requests: list[Request] = []
+        self.errors: list[str] = []
+        page.on("request", lambda request: self.requests.append(request))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.goto(url)
+        self.prediction = page.locator("#prediction")
+        self.pad = page.locator(".pad:visible")
+        self.ink = self.pad.locator(".ink path")
+
+    def on_screen(self, strokes: Strokes, size: float = 0.6, place=(0.5, 0.5)) -> Strokes:
+        box = self.pad.bounding_box()
+        corner = np.array([box["x"], box["y"]])
+        fitted = placed(strokes, (box["width"], box["height"]), size, place)
+        return [stroke + corner for stroke in fitted]
+
+    def trace(self, strokes: Strokes) -> None:
+        """Draw with the mouse, in the window's coordinates."""
+        for stroke in strokes:
+            self.page.mouse.move(*stroke[0])
+            self.page.mouse.down()
+            for point in stroke[1:]:
+                self.page.mouse.move(*point)
+            self.page.mouse.up()
+
+    def write(self, text: str, size: float = 0.6, place=(0.5, 0.5)) -> None:
+        self.pad.scroll_into_view_if_needed()
+        self.trace(self.on_screen(written(text), size, place))
+        self.settle()
+
+    def choose_file(self, contents: bytes, name: str = "digit.png") -> None:
+        with self.page.expect_file_chooser() as chooser:
+            self.click("Image")
+        chooser.value.set_files({"name": name, "mimeType": "image/png", "buffer": contents})
+
+    def click(self, button: str) -> None:
+        self.page.get_by_role("button", name=button, exact=True).click()
+
+    def toggle(self, panel: str) -> None:
+        self.page.locator(f"#{panel} summary").click()
+
+    def settle(self) -> None:
+        """Wait until no answer is outstanding."""
+        expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
+
+    def hold(self, path: str) -> list[Route]:
+        """Keep requests to `path` from the server until the test lets each one go."""
+        held: list[Route] = []
+        self.page.route(f"**/{path}*", lambda route: held.append(route))
+        return held
+
+    def called(self) -> list[str]:
+        """The API paths that the page has asked for, in order."""
+        fetches = [request for request in self.requests if request.resource_type == "fetch"]
+        return [urlsplit(request.url).path.rpartition("/")[2] for request in fetches]
+
+    def pixels(self, canvas: str) -> np.ndarray:
+        """What a canvas shows, as (height, width, RGB)."""
+        height, values = self.page.locator(canvas).first.evaluate(
+            """canvas => [canvas.height, [...canvas.getContext("2d")
+                .getImageData(0, 0, canvas.width, canvas.height).data]]"""
+        )
+        return np.reshape(values, (height, -1, 4))[..., :3]

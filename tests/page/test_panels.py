@@ -1,0 +1,116 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.page.handwriting import image_file
+
+PANELS = ["inside", "why", "compare"]
+
+
+def model_row(visitor, name):
+    return visitor.page.locator(f"#models tbody tr:has(th b:text-is('{name}'))")
+
+
+def choose_model(visitor, name):
+    visitor.page.locator("#inside select").select_option(name)
+    expect(visitor.page.locator("#certainty")).to_contain_text(f"model {name}")
+
+
+def test_closed_panels_cost_no_requests(visitor):
+    assert visitor.called() == []
+    visitor.write("7")
+    assert set(visitor.called()) <= {"predict", "read"}
+    for panel in PANELS:
+        visitor.toggle(panel)
+    expect(visitor.page.locator(".model-answer b").first).to_be_visible()
+    for panel in PANELS:
+        visitor.toggle(panel)
+    visitor.click("Clear")
+    visitor.requests.clear()
+    visitor.write("7")
+    assert set(visitor.called()) <= {"predict", "read"}
+    assert not any("model=" in request.url for request in visitor.requests)
+
+
+def test_inside_follows_the_drawing_through_every_layer(visitor):
+    layers = visitor.page.locator("#layers li")
+    visitor.toggle("inside")
+    with visitor.page.expect_response("**/explain") as explained:
+        visitor.write("7")
+    kinds = [layer["kind"] for layer in explained.value.json()["layers"]]
+    expect(layers).to_have_class(["input", *kinds])
+    expect(layers.locator(".lit")).to_have_text("7")
+    seven = visitor.pixels(".convolution canvas")
+    visitor.click("Clear")
+    expect(layers.first).to_be_hidden()
+    visitor.write("0")
+    expect(layers.locator(".lit")).to_have_text("0")
+    assert not np.array_equal(visitor.pixels(".convolution canvas"), seven)
+
+
+def test_inside_a_dense_model(visitor):
+    visitor.choose_file(image_file("3"))
+    visitor.toggle("inside")
+    choose_model(visitor, "sigmoid")
+    expect(visitor.page.locator("#layers li")).to_have_class(["input", "dense", "output"])
+    expect(visitor.page.locator("#layers .dense")).to_contain_text("100 units")
+    expect(visitor.page.locator("#why select")).to_have_value("sigmoid")
+    assert visitor.pixels(".dense canvas").max() == 255
+
+
+def test_why_paints_for_and_against_for_the_answer_or_a_chosen_digit(visitor):
+    first = visitor.page.locator("#evidence-first b")
+    second = visitor.page.locator("#evidence-second b")
+    visitor.write("3")
+    with visitor.page.expect_response("**/explain?digit=8") as explained:
+        visitor.page.locator("#bars .bar").nth(8).click()
+    expect(first).to_have_text("8")
+    expect(second).to_have_text("3")
+    evidence = np.array(explained.value.json()["evidence"])
+    red, green, _ = np.moveaxis(visitor.pixels("#evidence-first canvas"), 2, 0)
+    strong = np.abs(evidence) > 0.5
+    assert strong.any()
+    assert np.array_equal((green > red)[strong], evidence[strong] > 0)
+
+    visitor.page.keyboard.press("8")
+    expect(first).to_have_text("3")
+    expect(visitor.page.locator("#evidence-second")).to_contain_text("the runner-up")
+    visitor.page.locator("#why-digits").get_by_text("5").click()
+    expect(first).to_have_text("5")
+
+
+def test_compare_lists_every_model_with_its_score_and_answer(visitor):
+    visitor.write("0")
+    with visitor.page.expect_response("**/models") as listing:
+        visitor.toggle("compare")
+    cards = listing.value.json()["models"]
+    expect(visitor.page.locator(".model-answer b")).to_have_text(["0"] * len(cards))
+    for card in cards:
+        score = card["scores"].get("mnist_test") or card["scores"]["validation"]
+        expect(model_row(visitor, card["name"])).to_contain_text(f"{100 * score:.2f}%")
+    visitor.click("Clear")
+    expect(visitor.page.locator(".model-answer b")).to_have_count(0)
+
+
+def test_normalising_off_posts_the_whole_pad_until_compare_closes(visitor):
+    visitor.write("7", size=0.3, place=(0.1, 0.1))
+    visitor.toggle("compare")
+    with visitor.page.expect_request("**/predict?model=shallow&normalize=false") as posted:
+        visitor.page.get_by_role("switch").uncheck()
+    pixels = np.reshape(posted.value.post_data_json["pixels"], (28, 28))
+    assert pixels[:14, :14].sum() == pixels.sum() > 0
+    visitor.toggle("compare")
+    expect(visitor.page.locator("#certainty")).not_to_contain_text("not normalised")
+    expect(visitor.prediction).to_have_text("7")
+
+
+def test_a_model_of_ones_own_appears_in_every_panel(visit, start_server, custom_weights):
+    visitor = visit(start_server("--weights", str(custom_weights)).url)
+    visitor.write("0")
+    for panel in PANELS:
+        visitor.toggle(panel)
+    expect(visitor.page.locator("#inside select")).to_have_value("mine")
+    expect(visitor.page.locator("#layers .dense .aside")).to_have_text(["64 units", "32 units"])
+    expect(visitor.page.locator("#evidence")).to_be_visible()
+    expect(model_row(visitor, "mine").locator(".model-answer b")).to_be_visible()
+    choose_model(visitor, "quick")
+    expect(visitor.page.locator("#layers .convolution").first).to_be_visible()
