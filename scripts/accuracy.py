@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-import samples
-from harness import running_server
 
+import samples
 from digitpad.training import mnist
+from harness import running_server
 
 
 @dataclass

@@ -99,7 +99,7 @@ def pages(check: Path) -> list[Sample]:
 
 
 def scanned_rows(check: Path, style: str, count: int) -> Iterator[Sample]:
-    """Six scans side by side: `bare`, on a `ruled` line or in `boxes`; tilted, and saved as JPEG."""
+    """Six scans side by side: `bare`, on a `ruled` line or in `boxes`; tilted; as JPEG."""
     rng = np.random.default_rng(0)
     singles = scans(check)
     for _ in range(count):
@@ -135,3 +135,16 @@ def scanned_rows(check: Path, style: str, count: int) -> Iterator[Sample]:
             encode(page, "JPEG", quality=int(rng.integers(70, 93))),
             "".join(label for _, label in chosen),
         )
+
+
+def photo_of(pictures: np.ndarray, columns: int = 1) -> bytes:
+    """MNIST pictures in a grid on shaded, grainy paper, as a 12-megapixel JPEG."""
+    grid = pictures.reshape(-1, columns, 28, 28).transpose(0, 2, 1, 3).reshape(-1, columns * 28)
+    scale = 2600 // max(grid.shape)
+    ink = Image.new("L", (4000, 3000))
+    ink.paste(Image.fromarray(grid).resize([side * scale for side in grid.shape[::-1]]), (600, 200))
+    grey = (1 - np.asarray(ink, np.float32) / 300) * np.linspace(170, 235, 4000, dtype=np.float32)
+    grey += 2.5 * np.random.default_rng(0).standard_normal(grey.shape, np.float32)
+    return encode(
+        (grey[..., None] * np.float32([1, 0.97, 0.92])).astype(np.uint8), "JPEG", quality=90
+    )

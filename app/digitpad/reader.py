@@ -108,11 +108,19 @@ def with_empty_cells(line: list[Part], cells: list[Box]) -> list[Part]:
             for cell in sorted(cells)
             if before.box.centre_x < cell.x
             and cell.right < after.box.centre_x
-            and cell.y < (before.box.centre_y + after.box.centre_y) / 2 < cell.bottom
-            and any(own.holds(before.box) and cell.width > 0.6 * own.width for own in cells)
+            and is_level(cell, before.box)
+            and any(
+                is_level(own, before.box)
+                and own.x <= before.box.centre_x < own.right < own.x + 1.7 * cell.width
+                for own in cells
+            )
         ]
         filled.append(after)
     return filled
+
+
+def is_level(cell: Box, character: Box) -> bool:
+    return cell.shared_rows(character) > 0.3 * min(cell.height, character.height)
 
 
 def in_original(box: Box, picture: Picture) -> tuple[int, int, int, int]:

@@ -12,13 +12,12 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from digitpad.classifier import Classifier, Prediction
 from digitpad.vision.cuts import Seam, between, find_seams
 from digitpad.vision.lines import Line
-from digitpad.vision.marks import Box, Mark, around, merge
+from digitpad.vision.marks import Box, Mark, around, distance, merge
 from digitpad.vision.normalise import Digit, fit
 
 MOST_PIECES = 6  # in one digit
@@ -134,21 +133,12 @@ def joining(run: list[Mark], line: Line) -> tuple[float, bool]:
         gap = distance(mark, rest) / line.height
         outside = 1 - max(0, mark.box.shared_columns(rest.box)) / mark.box.width
         sign = line.punctuation(mark)
-        if sign and (gap > 0.08 if sign != "-" else outside > 0.6):
+        if sign and outside > 0.6 and (gap > 0.08 or sign == "-"):
             score, doubtful = score - 4, True
-        elif sign and outside > 0.5 and mark.area > 0.7 * line.pen**2:
+        elif sign and sign != "-" and mark.area > 0.6 * line.pen**2:
             doubtful = True
         score -= 6 * gap + (1.5 * outside if mark.box.height > 0.65 * line.height else 0)
     return score, doubtful
-
-
-def distance(mark: Mark, other: Mark) -> float:
-    """The least distance between the ink of two marks."""
-    whole = around([mark.box, other.box])
-    paper = np.ones((whole.height, whole.width), np.uint8)
-    paper[other.box.within(whole).region] = other.ink == 0
-    reach = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[mark.box.within(whole).region]
-    return float(reach[mark.ink > 0].min())
 
 
 def readings(guess: Guess, prediction: Prediction, line: Line) -> Iterator[Option]:
@@ -162,14 +152,14 @@ def readings(guess: Guess, prediction: Prediction, line: Line) -> Iterator[Optio
         score = UNKNOWN * max(1, 0.9 * box.width / line.height) + guess.score
         score = score / 2 if box.size < 0.5 * line.height else score
         yield Option(guess.start, guess.stop, score, (Part("?", box, guess.line),))
-    if box.height > 0.3 * line.height:
+    if box.height > 0.28 * line.height:
         yield as_digit(guess, prediction, line)
 
 
 def as_digit(guess: Guess, prediction: Prediction, line: Line) -> Option:
     box = guess.mark.box
     shortfall = max(0, 0.6 - box.height / line.height)
-    score = math.log((prediction.confidence or 0) + 1e-9) + guess.score - 14 * shortfall
+    score = math.log((prediction.confidence or 0) + 1e-9) + guess.score - 10 * shortfall
     text = str(np.argmax(prediction.probabilities or [0]))
     is_odd = not 0.5 < box.height / line.height < 1.9
     part = Part(text, box, guess.line, prediction, guess.doubtful or is_odd)
@@ -209,14 +199,11 @@ def slices_of(blot: Guess, seams: list[Seam]) -> Iterator[Guess]:
     middles = [float(seam.columns.mean()) for seam in seams]
     for (i, left), (j, right) in combinations(enumerate(seams), 2):
         edges = (i == 0) + (j == len(seams) - 1)
-        least = 0.0 if edges else 0.15
-        if (
-            edges < 2
-            and least < (middles[j] - middles[i]) / height < 1.3
-            and (piece := between(mark, left, right))
-        ):
-            if piece.box.height > 0.4 * height:
-                yield Guess(blot.line, i, j, piece, CUT - 3 * left.ink if i else 0, doubtful=True)
+        narrowest = 0.0 if edges else 0.15
+        if edges == 2 or not narrowest < (middles[j] - middles[i]) / height < 1.3:
+            continue
+        if (piece := between(mark, left, right)) and piece.box.height > 0.4 * height:
+            yield Guess(blot.line, i, j, piece, CUT - 3 * left.ink if i else 0)
 
 
 def best_paths(

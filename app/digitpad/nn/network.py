@@ -12,7 +12,7 @@ SIDE = 28
 
 
 def as_batch(pictures: Array) -> Array:
-    """(batch, 28, 28) pictures of 0 to 255, as the (1, 28, 28, batch) of 0 to 1 that layers take."""
+    """(batch, 28, 28) pictures of 0 to 255, as layers take them: (1, 28, 28, batch), 0 to 1."""
     batch = pictures.transpose(1, 2, 0)[None].astype(np.float32, order="C")
     batch *= 1 / 255
     return batch

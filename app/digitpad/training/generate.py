@@ -5,7 +5,7 @@ has to meet pairs, halves, and digits with a scrap of their neighbour.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -23,15 +23,17 @@ Example = tuple[Mark, int]
 
 def generate(real: Dataset, count: int, rng: Rng) -> Dataset:
     """`count` new pictures. Pairs and halves are made from the digits in `real`."""
-    digits = real[(real.labels != NOT_A_DIGIT) & real.pictures.any(axis=(1, 2))]
+    real = real[real.pictures.any(axis=(1, 2))]
+    digits, doodles = real[real.labels != NOT_A_DIGIT], real[real.labels == NOT_A_DIGIT]
     makers: dict[Callable[[Dataset, Rng], Example], float] = {
         styled_digit: 0.42,
-        symbol: 0.2,
-        scribble: 0.03,
+        symbol: 0.15,
+        scribble: 0.02,
+        partial(turned_doodle, doodles): 0.09,
         several_digits: 0.17,
         badly_cut: 0.05,
-        well_cut: 0.08,
-        half_digit: 0.05,
+        well_cut: 0.06,
+        half_digit: 0.04,
     }
     examples = [
         (fit(mark), label)
@@ -55,6 +57,14 @@ def symbol(_: Dataset, rng: Rng) -> Example:
 def scribble(_: Dataset, rng: Rng) -> Example:
     paths = [rng.uniform(0, 9, (rng.integers(5, 10), 2)) for _ in range(rng.integers(2, 4))]
     return inked([spline(len(path)) @ path for path in paths], rng), NOT_A_DIGIT
+
+
+def turned_doodle(doodles: Dataset, digits: Dataset, rng: Rng) -> Example:
+    """Unlike a digit, a doodle is still a doodle on its side or in a mirror."""
+    if not len(doodles):
+        return symbol(digits, rng)
+    picture = np.rot90(doodles.pictures[rng.integers(len(doodles))], int(rng.integers(4)))
+    return trim(picture[:, :: rng.choice([-1, 1])].copy()), NOT_A_DIGIT
 
 
 def several_digits(real: Dataset, rng: Rng) -> Example:

@@ -56,7 +56,9 @@ class Trainer:
             logits = steps[-1].output
             loss, d_logits = LOSSES[self.recipe.loss](logits, self.targets[:, labels])
             gradients = parameter_gradients(steps, d_logits * share)
-        return Outcome(loss * len(labels), np.count_nonzero(logits.argmax(0) == labels), gradients)
+        return Outcome(
+            loss * len(labels), int(np.count_nonzero(logits.argmax(0) == labels)), gradients
+        )
 
     def step(self, batch: Array, rate: float, pool: Executor) -> tuple[float, int]:
         if len(batch) <= self.shard:

@@ -130,7 +130,7 @@ RECIPES = {
             l2=0.03,
             schedule="one-cycle",
             batch_size=256,
-            epochs=40,
+            epochs=48,
         ),
     ]
 }

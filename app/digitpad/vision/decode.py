@@ -145,7 +145,8 @@ def shrink(image: Image.Image, enough: int, size: tuple[int, int]) -> Picture:
     if image.mode != mode:
         image = image.convert(mode)
     if (factor := shrink_factor(image.size, enough)) > 1:
-        image = image.reduce(factor, (0, 0, *(side - side % factor for side in image.size)))
+        width, height = (side - side % factor for side in image.size)
+        image = image.reduce(factor, (0, 0, width, height))
     if turn is not None:
         image = image.transpose(turn)
         if turn.name.startswith("TRANS") or turn.name in ("ROTATE_90", "ROTATE_270"):
@@ -189,7 +190,7 @@ def from_numbers(numbers: Pixels | list[Any]) -> Pixels:
     if not (array.min() >= 0 and (top <= 255 or array.dtype == np.uint16)):  # NaN fails too
         raise DigitpadError("pixels must be from 0 to 255, or from 0 to 1")
     scale = 255.0 if top <= 1 else 255 / max(float(top), 255)
-    return (array * scale + 0.5).astype(np.uint8, order="C")
+    return np.ascontiguousarray(array * scale + 0.5, np.uint8)
 
 
 def images_in(folder: Path) -> list[Path]:

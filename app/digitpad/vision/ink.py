@@ -23,17 +23,21 @@ def find_ink(pixels: Pixels) -> Ink:
         return Ink(marks, [])
     strength, noise = remove_paper(pixels)
     firm = max(FAINTEST, 1.5 * noise)
-    cells = erase_rules(strength, max(noise, FAINTEST / 2, 0.12 * int(strength.max())))
+    darkest = int(strength.max())
+    cells = erase_rules(strength, max(noise, FAINTEST / 2, 0.12 * darkest))
+    firm = max(firm, min(0.3 * darkest, 2 * FAINTEST))  # erased lines leave a trace
     page = Box(0, 0, strength.shape[1], strength.shape[0])
-    peak = int(strength.max())
-    marks = connected_marks(strength, max(noise, 0.22 * peak), max(firm, 0.4 * peak), least=3)
+
+    def marks_up_to(peak: int) -> list[Mark]:
+        return connected_marks(strength, max(noise, 0.18 * peak), max(firm, 0.4 * peak), least=3)
+
+    marks = marks_up_to(int(strength.max()))
     writing = without_edges(marks, page)
     if len(writing) < len(marks):  # a dark edge may have set the bar too high for faint ink
         for edge in set(marks) - set(writing):
             strength[edge.box.region][cv2.dilate(edge.ink, np.ones((5, 5), np.uint8)) > 0] = 0
-        peak = max([int(mark.ink.max()) for mark in writing], default=peak)
-        marks = connected_marks(strength, max(noise, 0.22 * peak), max(firm, 0.4 * peak), least=3)
-        writing = without_edges(marks, page)
+        peak = max([int(mark.ink.max()) for mark in writing or marks])
+        writing = without_edges(marks_up_to(peak), page)
     return Ink([at_full_strength(mark) for mark in without_dust(writing, page)], cells)
 
 
@@ -55,7 +59,7 @@ def on_flat_paper(grey: Pixels) -> list[Mark] | None:
 
 
 def without_edges(marks: list[Mark], page: Box) -> list[Mark]:
-    """Drop what runs off the picture (a table's edge, a thumb) when there is writing clear of it."""
+    """Drop what runs off the picture, such as a thumb, when there is writing clear of it."""
 
     def edges_touched(box: Box) -> int:
         return (box.x == 0) + (box.y == 0) + (box.right == page.width) + (box.bottom == page.height)
@@ -78,27 +82,25 @@ def without_edges(marks: list[Mark], page: Box) -> list[Mark]:
         box = mark.box
         if not edges_touched(box):
             return False
-        like_writing = mark.pen < 2.5 * largest.pen + 1
-        if box.size > 2.5 * size:  # either a huge thing, or the digit of which `largest` is a piece
-            return (
-                not like_writing
-                or box.gap(largest.box) > size
-                or (
-                    edges_touched(box) > 1
-                    and size > 0.15 * page.size
-                    and mark.area < 0.1 * box.width * box.height
-                    and box.holds(largest.box)
-                    and largest.box.height > largest.box.width
-                )
-            )
-        return not like_writing or min(box.gap(other.box) for other in inner) > 1.5 * size
+        if mark.pen > 2.5 * largest.pen + 1:
+            return True
+        if box.size < 2.5 * size:
+            return min(box.gap(other.box) for other in inner) > 1.5 * size
+        # A huge thin thing is the outline of the sheet, or a digit of which `largest` is a piece.
+        upright = size > 0.15 * page.size and largest.box.height > largest.box.width
+        surrounds = box.holds(largest.box) and mark.area < 0.1 * box.width * box.height
+        return box.gap(largest.box) > size or (upright and surrounds and edges_touched(box) > 1)
 
     return [mark for mark in marks if not is_clutter(mark)]
 
 
 def without_dust(marks: list[Mark], page: Box) -> list[Mark]:
     """Drop marks smaller than a touch of the pen; and all of them, if none is a stroke."""
-    strokes = [mark for mark in marks if mark.box.size >= min(8, page.size / 4)]
+    strokes = [
+        mark
+        for mark in marks
+        if mark.box.height >= min(8, page.size / 4) or mark.box.width > 0.1 * page.size + 3
+    ]
     if not strokes:
         return []
     largest = sorted(strokes, key=lambda mark: mark.box.size)[-20:]

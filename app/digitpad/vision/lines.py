@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from digitpad.vision.marks import Box, Mark, typical
+from digitpad.vision.marks import Box, Mark, distance, merge, typical
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Line:
         return np.array([(mark.box.centre_x, mark.box.y, mark.box.bottom) for mark in self.tall])
 
     def depth(self, box: Box) -> tuple[float, float]:
-        """The top and bottom of `box`, where 0 is the top of the nearest digits and 1 their foot."""
+        """The top and bottom of `box`: 0 is the top of the nearest digits, and 1 their foot."""
         nearest = np.argsort(abs(self._places[:, 0] - box.centre_x))[:2]
         _, top, foot = self._places[nearest].mean(axis=0).tolist()
         return (box.y - top) / (foot - top), (box.bottom - top) / (foot - top)
@@ -55,6 +55,9 @@ class Line:
             return "-"
         if top < 0.5 or box.width > 0.3 * self.height + self.pen:
             return None
+        is_curled = mark.area > 1.5 * mark.pen * box.size and box.size > 3 * self.pen
+        if is_curled and box.height > 0.28 * self.height:  # a small 0 or 6
+            return None
         if box.height > max(1.35 * box.width, 0.17 * self.height, 1.7 * self.pen):
             return "," if bottom > 0.9 else None
         if box.size < max(0.26 * self.height, 1.8 * self.pen):
@@ -65,6 +68,7 @@ class Line:
 def find_lines(marks: list[Mark]) -> list[Line]:
     """From top to bottom. Every mark is in one, except specks far from all writing."""
     lines: list[Line] = []
+    marks = mend(marks)
     while marks:
         height = typical(marks, [mark.box.height for mark in marks])
         found = chain([mark for mark in marks if mark.box.height >= 0.65 * height])
@@ -75,6 +79,26 @@ def find_lines(marks: list[Mark]) -> list[Line]:
         marks = strays if is_writing else []  # perhaps a line in a smaller hand
     centre = [np.mean([mark.box.centre_y for mark in line.tall]) for line in lines]
     return [lines[index] for index in np.argsort(centre, kind="stable")]
+
+
+def mend(marks: list[Mark]) -> list[Mark]:
+    """Join marks that all but touch, one above the other, lest a broken digit span two lines."""
+    if len(marks) < 2:
+        return marks
+    pen = typical(marks, [mark.pen for mark in marks])
+    x, y, width, _ = np.array([mark.box for mark in marks]).T
+    mended: dict[int, Mark] = dict(enumerate(marks))
+    for index in np.argsort(-y).tolist():
+        upper = mended[index]
+        box = upper.box
+        below = (
+            (abs(y - box.bottom) <= pen + 1) & (y > box.y) & (x < box.right) & (x + width > box.x)
+        )
+        for other in np.flatnonzero(below).tolist():
+            lower = mended.get(other)
+            if lower and lower.box.size > 2.5 * pen and distance(lower, upper) <= pen + 1:
+                mended[index] = merge([mended[index], mended.pop(other)])
+    return list(mended.values())
 
 
 def chain(marks: list[Mark]) -> list[Line]:

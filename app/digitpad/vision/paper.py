@@ -23,15 +23,15 @@ def remove_paper(pixels: Pixels) -> Relief:
     grain = grain_of(grey)
     if grain > 1:
         grey = cv2.GaussianBlur(grey, (0, 0), min(0.5 + grain / 16, 1.5))
-    # A closing paints over every dark mark narrower than its kernel, which leaves the paper.
+
     smooth = cv2.blur(grey, (3, 3)) if grain > 1 else grey
-    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, square(reach))
+    paper = paper_under(smooth, reach)
     strength = cv2.subtract(paper, grey)
     if ink_is_dark:
         # A shadow dims ink and paper alike, so divide it out; but not the dark of a table.
         lit = max(quantile(paper, 0.9), 1)
         strength = cv2.divide(strength, np.maximum(paper, int(0.6 * lit) + 1), scale=lit)
-        unlit = paper < 0.3 * lit
+        unlit = cv2.erode(paper, square(5)) < 0.3 * lit
         if unlit.mean() < 0.8:
             strength[unlit] = 0
     # Grain lifts the closing above the paper, so bare paper is not yet at zero.
@@ -41,6 +41,25 @@ def remove_paper(pixels: Pixels) -> Relief:
     return Relief(
         cv2.subtract(strength, np.full_like(strength, middle)), 3 + 4.0 * (middle - lower)
     )
+
+
+def paper_under(grey: Pixels, reach: int) -> Pixels:
+    """A closing paints over every dark mark narrower than its kernel, which leaves the paper."""
+    if histogram(grey).max() > 0.5 * grey.size:  # drawn on a screen, where there are no shadows
+        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(reach))
+    # Darkness along an edge is a shadow or a table, so let it run on beyond the picture...
+    edge = reach // 2 + 1
+    extended = cv2.copyMakeBorder(grey, edge, edge, edge, edge, cv2.BORDER_REPLICATE)
+    paper = cv2.morphologyEx(extended, cv2.MORPH_CLOSE, square(reach))[edge:-edge, edge:-edge]
+    # ...unless the writing is cropped so tight that it may be a stroke.
+    marks = cv2.subtract(paper, grey)
+    _, _, _, written = cv2.boundingRect(
+        (marks > max(marks.max() // 2, 6 * FAINTEST)).view(np.uint8)
+    )
+    height, width = grey.shape
+    if written > 0.75 * height or width < 0.45 * height:
+        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(reach))
+    return paper
 
 
 def to_grey(pixels: Pixels) -> Pixels:
@@ -91,14 +110,22 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     excess = np.maximum(levels - floors[:, None, None], 0) ** 2
     dark, light = (1 / np.square(scales)) @ (shares * excess).sum(axis=2)
     ink_is_dark = bool(1.5 * dark >= light)
+    if max(dark, light) < 6 * min(dark, light):  # a fat digit cropped tight leaves only corners
+        corners = grey[[0, 0, -1, -1], [0, -1, 0, -1]]
+        light_corners = np.count_nonzero(corners > (int(grey.min()) + int(grey.max())) / 2)
+        ink_is_dark = bool(light_corners >= 2) if np.ptp(grey) > 100 else ink_is_dark
     # Coarser scales see more of a fat stroke, but only shadows take much coarser ones to show.
     clearest = int(np.argmax(peaks[:, int(not ink_is_dark)] / np.power(scales, 0.2)))
     longest = max(grey.shape)
-    return ink_is_dark, int(min(max(16 * scales[clearest], longest / 30), 0.6 * longest))
+    is_bold = peaks[clearest].max() > 70 or longest < 64  # what is both broad and faint is shading
+    widest = longest * (0.6 if is_bold else 0.1)
+    return ink_is_dark, int(min(max(16 * scales[clearest], longest / 30), widest))
 
 
 def grain_of(grey: Pixels) -> float:
     """The usual difference between neighbouring pixels."""
+    if max(grey.shape) <= 32 and np.ptp(grey) > 180:  # here neighbours differ because of the ink
+        return 0
     rows = np.ascontiguousarray(grey[:: max(1, len(grey) // 100)])
     return quantile(cv2.absdiff(rows[:, 1:], rows[:, :-1]), 0.5) if rows.shape[1] > 1 else 0
 
@@ -108,7 +135,7 @@ def histogram(grey: Pixels) -> Pixels:
 
 
 def quantile(grey: Pixels, share: float) -> int:
-    counts = histogram(grey[:: 1 + len(grey) // 200]).cumsum()
+    counts: Pixels = histogram(grey[:: 1 + len(grey) // 200]).cumsum()
     return int(np.searchsorted(counts, share * counts[-1]))
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from digitpad.vision.decode import Pixels
-from digitpad.vision.marks import Box, Mark, connected_marks, trim
+from digitpad.vision.marks import Box, Mark, connected_marks, trim, typical
 from digitpad.vision.paper import quantile, square
 
 SMALLEST = 40  # pixels across the smallest structure worth looking at
@@ -19,11 +19,14 @@ def erase_rules(strength: Pixels, faint: float) -> list[Box]:
     page = Box(0, 0, strength.shape[1], strength.shape[0])
     inked = (strength > int(faint)).view(np.uint8)
     cells = []
-    for mark in connected_marks(strength, faint, faint, least=2 * SMALLEST):
+    marks = connected_marks(strength, faint, faint, least=SMALLEST // 2)
+    upright = [mark for mark in marks if mark.box.width < 2.5 * mark.box.height]
+    writing = typical(upright, [mark.box.height for mark in upright]) if upright else 0
+    for mark in marks:
         if mark.box.size < SMALLEST:
             continue
         shape = (mark.ink > 0).view(np.uint8)
-        across, down = printed_lines(shape, mark.box, page)
+        across, down = printed_lines(shape, mark.box, page, writing)
         if not across and not down:
             continue
         cleaned = strength[mark.box.region].copy()
@@ -32,7 +35,12 @@ def erase_rules(strength: Pixels, faint: float) -> list[Box]:
             erase(cleaned, line, printed)
         for line in down:
             erase(cleaned.T, line, printed.T)
-        sweep_crumbs(cleaned, printed, faint, max(thickness(line) for line in across + down))
+        sweep_crumbs(
+            cleaned,
+            printed,
+            faint,
+            float(np.quantile(strength[mark.box.region][printed > 0], 0.95)),
+        )
         if is_writing(cleaned > faint, mark, inked, page, across + down):
             continue
         strength[mark.box.region] = cleaned
@@ -43,10 +51,14 @@ def erase_rules(strength: Pixels, faint: float) -> list[Box]:
     return cells
 
 
-def printed_lines(shape: Pixels, box: Box, page: Box) -> tuple[list[Mark], list[Mark]]:
+def printed_lines(
+    shape: Pixels, box: Box, page: Box, writing: float
+) -> tuple[list[Mark], list[Mark]]:
     """The lines of `shape` that look printed: those across, and those down (transposed)."""
     if frame := rectangle(shape):
-        return lines(shape, 0.8 * frame.width), lines(shape.T, 0.85 * frame.height)
+        across, down = lines(shape, 0.8 * frame.width), lines(shape.T, 0.85 * frame.height)
+        if min(len(across), len(down)) >= 2:
+            return across, down
     across, down = [], []
     if spans(box.width, page.width):
         across = lines(shape, 0.85 * page.width)
@@ -58,11 +70,17 @@ def printed_lines(shape: Pixels, box: Box, page: Box) -> tuple[list[Mark], list[
         return lines(shape, 0.3 * page.width, page.width), lines(
             shape.T, 0.3 * page.height, page.height
         )
-    if not across and box.width > 2.5 * box.height:
+    if not across and box.width > max(2.5 * box.height, 1.8 * writing):  # not a minus sign
         across = lines(shape, max(2.5 * box.height, 0.8 * box.width))
     if across and not down:
         down = comb_teeth(shape, across)
     return across, down
+
+
+def morph(ink: Pixels, operation: int, rows: int, columns: int) -> Pixels:
+    """With a rectangle of odd sides, and bare paper beyond the edges."""
+    kernel = np.ones((rows | 1, columns | 1), np.uint8)
+    return cv2.morphologyEx(ink, operation, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=[0])
 
 
 def spans(length: int, side: int) -> bool:
@@ -70,17 +88,11 @@ def spans(length: int, side: int) -> bool:
 
 
 def lines(shape: Pixels, length: float, edge: int | None = None) -> list[Mark]:
-    """Thin, straight, nearly level runs of `length` or more; given `edge`, only those that reach it."""
+    """Thin, straight, level runs of `length` or more. Given `edge`, they must reach it, or 0."""
     shape = np.ascontiguousarray(shape)
     run = int(min(max(length / 8, 11), 41)) | 1
-    thickened = cv2.dilate(shape, np.ones((3, 1), np.uint8))  # bridges the steps of a tilted line
-    level = cv2.morphologyEx(
-        thickened,
-        cv2.MORPH_OPEN,
-        np.ones((1, run), np.uint8),
-        borderType=cv2.BORDER_CONSTANT,
-        borderValue=[0],
-    )
+    thickened = morph(shape, cv2.MORPH_DILATE, 3, 1)  # bridges the steps of a tilted line
+    level = morph(thickened, cv2.MORPH_OPEN, 1, run)
     found = []
     for mark in connected_marks(level, 0, 1, least=int(length)):
         if mark.box.width >= length and (
@@ -95,7 +107,7 @@ def straight_part(run: Mark) -> list[Mark]:
     depth = run.ink.sum(axis=0)
     usual = float(np.quantile(depth, 0.3))
     plain = np.flatnonzero(depth <= usual + max(1, 0.25 * usual))
-    if usual - 2 > run.box.width / 16 or len(plain) < 8:
+    if usual - 2 > max(run.box.width / 16, min(run.box.width / 5, 4)) or len(plain) < 8:
         return []
     rows = np.arange(run.box.height)
     middle = (rows @ run.ink[:, plain]) / depth[plain]
@@ -119,13 +131,8 @@ def rectangle(shape: Pixels) -> Box | None:
     if cv2.contourArea(outlines[0]) < max(0.4 * shape.size, 1.5 * cv2.countNonZero(shape)):
         return None
     filled = cv2.drawContours(np.zeros_like(shape), outlines, -1, [1], cv2.FILLED)
-    body = cv2.morphologyEx(
-        filled,
-        cv2.MORPH_OPEN,
-        square(min(min(shape.shape) // 4, 41)),
-        borderType=cv2.BORDER_CONSTANT,
-        borderValue=[0],
-    )
+    side = min(min(shape.shape) // 4, 41)
+    body = morph(filled, cv2.MORPH_OPEN, side, side)
     outlines, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not outlines:
         return None
@@ -138,7 +145,7 @@ def rectangle(shape: Pixels) -> Box | None:
 
 
 def comb_teeth(shape: Pixels, across: list[Mark]) -> list[Mark]:
-    """The evenly spaced uprights that divide a line into fields, from one end of it to the other."""
+    """The evenly spaced uprights that divide a line into fields from end to end."""
     width = across[0].box.width
     uprights = [
         line
@@ -161,25 +168,34 @@ def erase(strength: Pixels, line: Mark, printed: Pixels) -> None:
     strip = np.ascontiguousarray(strength[region])
     band = np.zeros(strip.shape, bool)
     band[line.box.y - top :][: line.box.height] = line.ink
-    crossing = cv2.morphologyEx(
-        strip,
-        cv2.MORPH_OPEN,
-        np.ones((depth | 1, 1), np.uint8),
-        borderType=cv2.BORDER_CONSTANT,
-        borderValue=[0],
-    )
+    crossing = morph(strip, cv2.MORPH_OPEN, depth, 1)
+    # A slanted stroke has no upright run, but it does show on both sides of the line.
+    beside = morph(strip * ~band, cv2.MORPH_DILATE, 1, 3)
+    bridge = morph(beside, cv2.MORPH_CLOSE, depth + 2, 1)
+    crossing = np.maximum(crossing, np.minimum(bridge, strip))
     darker = strip > 1.35 * quantile((strip * band).max(axis=0)[None], 0.6) + 10
-    strength[region] = np.where(band & ~darker, crossing, strip)
+    # A stroke that runs along the line for a while, as the foot of a 5 may, only makes it heavier.
+    weight = (strip * band).sum(axis=0)
+    kept = ((crossing * band).max(axis=0) > 0.2 * strip.max()).view(np.uint8)
+    spanned = morph(kept[None], cv2.MORPH_CLOSE, 1, 5 * depth)
+    along = (spanned > kept) & (weight > 1.1 * np.median(weight))
+    strength[region] = np.where(band & ~darker & ~along, crossing, strip)
     printed[region] |= band
 
 
-def sweep_crumbs(strength: Pixels, printed: Pixels, faint: float, depth: int) -> None:
-    """Remove what erasing left behind: pieces that lie wholly along the lines, such as corners."""
-    beside = cv2.dilate(printed, square(max(5, depth))) > 0
+def sweep_crumbs(strength: Pixels, printed: Pixels, faint: float, printed_level: float) -> None:
+    """Remove what erasing left behind: pieces that lie wholly along the lines, such as corners.
+
+    One that is darker than the lines is a decimal point.
+    """
+    beside = cv2.dilate(printed, square(3)) > 0
     inked = strength > faint
     count, labels = cv2.connectedComponents(inked.view(np.uint8))
-    reaches_out = np.bincount(labels[inked & ~beside], minlength=count) > 0
-    strength[beside & ~reaches_out[labels]] = 0
+    reaches_out = (
+        np.bincount(labels[inked & (~beside | (strength > 1.2 * printed_level))], minlength=count)
+        > 0
+    )
+    strength[beside & ~reaches_out.take(labels.astype(int))] = 0
 
 
 def is_writing(rest: Pixels, mark: Mark, inked: Pixels, page: Box, found: list[Mark]) -> bool:
@@ -191,9 +207,13 @@ def is_writing(rest: Pixels, mark: Mark, inked: Pixels, page: Box, found: list[M
     if left.height < 2 * depth:  # nothing else is written: an empty form, or the digit itself
         upright = mark.box.height > 1.15 * mark.box.width
         edge_to_edge = mark.box.height == page.height and page.width > 0.5 * page.height
-        return upright and len(found) <= 5 and not (edge_to_edge and depth < page.height / 25)
-    fills_page = left.height + 2 * depth >= 0.9 * page.height
-    is_alone = cv2.countNonZero(inked) < 1.3 * np.count_nonzero(mark.ink)
+        is_dash = len(found) == 1 and mark.box.width < page.width and depth > mark.box.width / 60
+        return is_dash or (
+            upright and len(found) <= 5 and not (edge_to_edge and depth < page.height / 25)
+        )
+    margin = min(left.x, left.y, page.width - left.right, page.height - left.bottom)
+    fills_page = spans(mark.box.height, page.height) and margin <= 2 * depth + 0.05 * page.height
+    is_alone = cv2.countNonZero(inked) < 1.3 * cv2.countNonZero(mark.ink)
     narrow = mark.box.width < 1.6 * mark.box.height
     stands_in_box = left.height > 0.25 * mark.box.height and len(found) >= 4
     return fills_page and is_alone and narrow and len(found) <= 3 and not stands_in_box
