@@ -22,9 +22,9 @@ def run(options: Namespace) -> None:
     place = options.data or mnist.locate(options.mnist)
     check_outputs([options.report], files_under([place, path]))
     evaluation = evaluate(model, load_data(place) if options.data else mnist.load(place, "test"))
+    write_report(path.stem, model, evaluation)  # first, since `| head` may end us at the print
     summary = evaluation.summary()
     print(json.dumps(summary) if options.json else as_table(summary))
-    write_report(path.stem, model, evaluation)
 
 
 def report_writer(path: Path | None) -> Callable[[str, weights.Model, Evaluation], None]:

@@ -48,7 +48,12 @@ class Model:
 
 
 def layer_name(layer: Layer) -> str:
-    return next(name for name, kind in LAYERS.items() if type(layer) is kind)
+    for name, kind in LAYERS.items():
+        if type(layer) is kind:
+            return name
+    raise DigitpadError(
+        f"to save a {type(layer).__name__} layer, name it in nn/weights.py's LAYERS"
+    )
 
 
 def save(model: Model, path: Path) -> None:
@@ -100,7 +105,10 @@ def assemble(header: dict[str, Any], arrays: dict[str, Array]) -> Model:
     for index, settings in enumerate(header["architecture"]):
         prefix = f"{index}."
         own = {k.removeprefix(prefix): a for k, a in arrays.items() if k.startswith(prefix)}
-        layers.append(LAYERS[settings.pop("type")](**settings, **own))
+        kind = LAYERS[settings.pop("type")]
+        if not all(isinstance(value, int | float) for value in settings.values()):
+            raise ValueError("a layer's settings are not all numbers")
+        layers.append(kind(**settings, **own))
     network = Network(layers)
     with np.errstate(all="ignore"):
         logits = network.logits(np.full((2, SIDE, SIDE), 255, np.uint8))

@@ -1,0 +1,125 @@
+"""One HTML page that shows how a model learnt and where it goes wrong. It loads nothing."""
+
+import base64
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from PIL import Image
+
+from digitpad.assets import render
+from digitpad.files import replacing
+from digitpad.nn.convolution import Convolution
+from digitpad.nn.layers import Array, Dense
+from digitpad.nn.network import SIDE, Network
+from digitpad.nn.weights import Model
+from digitpad.progress import say
+from digitpad.training.scores import CLASS_NAMES, Evaluation
+
+SAMPLES_PER_CLASS = 12
+MOST_MISTAKES = 36
+MOST_NEURONS = 48
+CURVE_COLOURS = {"training": "#2563eb", "validation": "#d9480f"}
+
+
+class Mistake(NamedTuple):
+    picture: str
+    label: str
+    answer: str
+    confidence: float
+
+
+def write_report(path: Path, name: str, model: Model, evaluation: Evaluation) -> None:
+    summary = evaluation.summary()
+    page = render(
+        "report.html",
+        name=name,
+        network=model.network.describe(),
+        parameters=sum(parameter.size for parameter in model.network.parameters),
+        recipe=model.recipe,
+        data=evaluation.data.name,
+        summary=summary,
+        wrong=summary["count"] - int(evaluation.confusion.trace()),
+        curves=[learning_curve(model.history, f) for f in ("loss", "accuracy") if model.history],
+        samples=samples(evaluation),
+        mistakes=confident_mistakes(evaluation),
+        neurons=first_weights(model.network),
+    )
+    with replacing(path) as file:
+        file.write(page.encode(errors="replace"))
+    say(f"Saved {path}")
+
+
+def learning_curve(history: list[dict[str, float]], measure: str) -> str:
+    figure = Figure(figsize=(5, 3.2))
+    figure.subplots_adjust(left=0.15, right=0.97, top=0.9, bottom=0.15)
+    axes = figure.subplots()
+    for part, colour in CURVE_COLOURS.items():
+        key = f"{part}_{measure}"
+        if points := [(p["epoch"], p[key]) for p in history if p.keys() >= {"epoch", key}]:
+            marker = "o" if len(points) < 20 else ""
+            axes.plot(*zip(*points, strict=True), color=colour, marker=marker, label=part)
+    if axes.lines:
+        axes.legend(frameon=False)
+    axes.set(title=measure.capitalize(), xlabel="epoch")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if measure == "accuracy":
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.25)
+    file = io.BytesIO()
+    figure.savefig(file, format="svg")
+    return data_url("image/svg+xml", file)
+
+
+def samples(evaluation: Evaluation) -> dict[str, list[str]]:
+    data = evaluation.data
+    return {
+        CLASS_NAMES[label]: [
+            as_png(255 - data.pictures[index])
+            for index in np.flatnonzero(data.labels == label)[:SAMPLES_PER_CLASS]
+        ]
+        for label in np.unique(data.labels)
+    }
+
+
+def confident_mistakes(evaluation: Evaluation) -> list[Mistake]:
+    data = evaluation.data
+    wrong = np.flatnonzero(evaluation.answers != data.labels)
+    return [
+        Mistake(
+            as_png(255 - data.pictures[index]),
+            CLASS_NAMES[data.labels[index]],
+            CLASS_NAMES[evaluation.answers[index]],
+            float(evaluation.confidence[index]),
+        )
+        for index in wrong[np.argsort(-evaluation.confidence[wrong])][:MOST_MISTAKES]
+    ]
+
+
+def first_weights(network: Network) -> list[str]:
+    """Each filter or neuron of the first layer, as the picture that it looks for."""
+    first = next((one for one in network.layers if isinstance(one, Dense | Convolution)), None)
+    if first is None:
+        return []
+    weights = first.weights[:MOST_NEURONS]
+    if isinstance(first, Convolution):
+        grids = weights[:, 0]
+    else:
+        grids = weights.reshape(len(weights), SIDE if weights.shape[1] == SIDE**2 else 1, -1)
+    colours = colormaps["RdBu_r"]
+    return [as_png(colours(0.5 + 0.5 * g / (abs(g).max() or 1), bytes=True)) for g in grids]
+
+
+def as_png(pixels: Array) -> str:
+    file = io.BytesIO()
+    Image.fromarray(pixels.astype(np.uint8)).save(file, "PNG")
+    return data_url("image/png", file)
+
+
+def data_url(kind: str, file: io.BytesIO) -> str:
+    return f"data:{kind};base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from digitpad.nn.convolution import Convolution, MaxPool
+
+
+def naive_convolution(x, weights, bias, stride, padding):
+    x = np.pad(x, [(0, 0), (padding, padding), (padding, padding), (0, 0)])
+    size = weights.shape[-1]
+    tops, lefts = (range(0, side - size + 1, stride) for side in x.shape[1:3])
+    y = np.zeros((len(weights), len(tops), len(lefts), x.shape[-1]))
+    for which, row, column, example in np.ndindex(y.shape):
+        patch = x[:, tops[row] : tops[row] + size, lefts[column] : lefts[column] + size, example]
+        y[which, row, column, example] = np.sum(patch * weights[which]) + bias[which]
+    return y
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_convolution_matches_a_naive_loop(seed):
+    rng = np.random.default_rng(seed)
+    channels, filters, batch, stride = rng.integers(1, 4, 4).tolist()
+    size = int(rng.integers(1, 6))
+    x = rng.normal(size=(channels, *rng.integers(size, 11, 2), batch))
+    weights, bias = rng.normal(size=(filters, channels, size, size)), rng.normal(size=filters)
+    settings = weights, bias, stride, int(rng.integers(size))
+    output = Convolution(*settings).forward(np.asfortranarray(x) if seed % 2 else x).output
+    assert_allclose(output, naive_convolution(x, *settings), atol=1e-12, strict=True)
+
+
+@pytest.mark.parametrize(("height", "width"), [(2, 2), (4, 6), (5, 5), (7, 4)])
+def test_pooling_keeps_the_largest_of_each_whole_block(height, width):
+    x = np.random.default_rng(0).normal(size=(2, height, width, 3))
+    blocks = x[:, : height // 2 * 2, : width // 2 * 2].reshape(2, height // 2, 2, width // 2, 2, 3)
+    assert_array_equal(MaxPool().forward(x).output, blocks.max(axis=(2, 4)))
+
+
+def test_in_a_tie_one_pixel_gets_the_whole_gradient():
+    step = MaxPool().forward(np.zeros((1, 2, 2, 1)))
+    assert step.input_gradient(np.full((1, 1, 1, 1), 5.0)).ravel().tolist() == [5, 0, 0, 0]
