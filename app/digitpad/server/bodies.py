@@ -1,6 +1,7 @@
 """From a request's bytes to the pictures in it."""
 
 import base64
+import logging
 import math
 from itertools import accumulate, chain
 from typing import Any, TypeAlias
@@ -19,6 +20,8 @@ from digitpad.vision.decode import Pixels, count_pixels, from_numbers
 Upload: TypeAlias = Pixels | bytes  # never text, which the Python API would take for a path
 
 NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # it would log bytes of bad forms
 
 
 def parse_one(body: bytes, content_type: str) -> Upload:

@@ -13,7 +13,16 @@ from uvicorn.supervisors import Multiprocess
 from digitpad.errors import DigitpadError
 from digitpad.server.app import SETTINGS_VARIABLE
 from digitpad.server.catalogue import Catalogue
+from digitpad.server.protocol import Connection
 from digitpad.server.settings import Settings
+
+
+class Workers(Multiprocess):
+    def terminate_all(self) -> None:
+        # Left open here, the port would take connections that no worker will answer.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 def serve(host: str, port: int, workers: int, settings: Settings) -> None:
@@ -27,6 +36,7 @@ def serve(host: str, port: int, workers: int, settings: Settings) -> None:
         config = uvicorn.Config(
             "digitpad.server.app:worker_app",
             factory=True,
+            http=Connection,
             workers=workers,
             log_level="warning",
             access_log=False,
@@ -34,11 +44,12 @@ def serve(host: str, port: int, workers: int, settings: Settings) -> None:
             server_header=False,
             ws="none",
             timeout_graceful_shutdown=int(settings.body_timeout) + 30,
+            timeout_worker_healthcheck=30,  # a busy worker must not be killed for a hung one
         )
         address = f"[{host}]" if ":" in host else host
         print(f"digitpad is at http://{address}:{listener.getsockname()[1]}", file=sys.stderr)
         if workers > 1:
-            Multiprocess(config, sockets=[listener]).run()
+            Workers(config, sockets=[listener]).run()
         else:
             uvicorn.Server(config).run([listener])
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+MAX_HEADERS = 256 << 10
 MAX_BODY = 64 << 20
 MAX_BODIES = 512 << 20  # of all the requests that one worker holds at once
 MAX_ITEMS = 2_000

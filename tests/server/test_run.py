@@ -1,0 +1,104 @@
+"""Starting and stopping."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+from digitpad import __version__
+from digitpad.assets import SHIPPED
+from harness import DIGITPAD, free_port, running
+from tests.server.exchange import answer_on, begun, detail_of
+from traffic import scan
+
+
+def refusal(cli, *arguments, **variables):
+    result = cli("serve", *arguments, succeeds=False, env=os.environ | variables, timeout=60)
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+def is_listening(port):
+    try:
+        socket.create_connection(("127.0.0.1", port), timeout=60).close()
+    except ConnectionError:
+        return False
+    return True
+
+
+def test_it_is_healthy(client):
+    assert client.get("/healthz").json() == {"status": "ok", "version": __version__}
+
+
+def test_a_port_in_use_gives_one_line(cli, server):
+    port = httpx.URL(server).port
+    assert f"port {port}: address already in use" in refusal(cli, "--port", port)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [None, b"not weights", SHIPPED["quick"].read_bytes()[:5000]],
+    ids=["absent", "wrong", "cut short"],
+)
+def test_a_bad_weights_file_gives_one_line(cli, tmp_path, content):
+    path = tmp_path / "bad.npz"
+    if content:
+        path.write_bytes(content)
+    assert "bad.npz" in refusal(cli, "--port", 0, "--workers", 2, "--weights", path)
+
+
+def test_two_files_cannot_share_a_name(cli, tmp_path):
+    twin = shutil.copy(SHIPPED["quick"], tmp_path)
+    assert "rename" in refusal(cli, "--port", 0, "--weights", twin, "--weights", SHIPPED["quick"])
+
+
+def test_a_bad_variable_gives_one_line(cli):
+    assert "'many' is not a whole number" in refusal(cli, DIGITPAD_WORKERS="many")
+
+
+def test_variables_stand_for_options(tmp_path):
+    port = free_port()
+    files = [shutil.copy(SHIPPED["shallow"], tmp_path / f"{name}.npz") for name in "ab"]
+    variables = {
+        "DIGITPAD_PORT": str(port),
+        "DIGITPAD_WORKERS": "many",  # the flag wins
+        "DIGITPAD_WEIGHTS": os.pathsep.join(map(str, files)),
+        "DIGITPAD_CORS_ORIGIN": "https://a.example, https://b.example",
+        "DIGITPAD_ROOT_PATH": "digits/",
+        "DIGITPAD_BODY_TIMEOUT": "0.3",
+    }
+    with running([*DIGITPAD, "serve", "--workers", 1], port, env=os.environ | variables) as server:
+        listing = httpx.get(f"{server.url}/digits/models", headers={"Origin": "https://b.example"})
+        assert [card["name"] for card in listing.json()["models"]][:3] == ["a", "b", "best"]
+        assert listing.headers["access-control-allow-origin"] == "https://b.example"
+        with begun(server, 10) as connection:
+            assert "0.3 seconds" in detail_of(answer_on(connection), 408)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_sigterm_stops_listening_and_finishes_the_requests_in_hand(start_server, workers):
+    folders = set(Path("/dev/shm").glob("digitpad-*"))
+    server, file = start_server("--workers", workers), scan(7)
+    own_folders = set(Path("/dev/shm").glob("digitpad-*")) - folders
+    with begun(server, len(file), expect=True) as connection:
+        server.process.terminate()
+        deadline = time.monotonic() + 30
+        while is_listening(server.port) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert not is_listening(server.port)
+        connection.sendall(file)
+        assert answer_on(connection).json()["digit"] == 7
+    assert server.process.wait(60) in (0, -signal.SIGTERM)
+    assert not any(folder.exists() for folder in own_folders)
+
+
+def test_ctrl_c_stops_it_without_a_traceback(start_server):
+    process = start_server(stderr=subprocess.PIPE).process
+    process.send_signal(signal.SIGINT)
+    assert b"Traceback" not in process.communicate(timeout=60)[1]
