@@ -75,6 +75,7 @@ SCENES = {
     "lined paper": on_lines((150, 180, 230), spacing=45),
     "dark lines": on_lines((30, 30, 30), spacing=70, tilt=2),
     "squared paper": on_lines((150, 160, 190), spacing=30, squared=True, tilt=-3),
+    "squares at an angle": on_lines((90, 90, 110), spacing=25, squared=True, tilt=9),
     "dark squares": on_lines((50, 50, 50), spacing=55, squared=True),
     "pencil on squares": on_lines((170, 190, 220), (130,) * 3, spacing=40, squared=True, width=1),
     "frame at the edge": framed(0, 6),

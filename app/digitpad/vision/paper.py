@@ -101,7 +101,7 @@ def survey(grey: Pixels) -> tuple[bool, int]:
         if max(level.shape) < 24 or min(level.shape) < 4:
             break
         level, scale = halve(level), scale * 2
-    counts = np.array(features)  # (scale, dark or light, grey level)
+    counts: Pixels = np.array(features)  # (scale, dark or light, grey level)
     levels = np.arange(256)
     peaks = ((counts > 0) * levels).max(axis=2)
     shares = counts / counts.sum(axis=2, keepdims=True)
@@ -110,10 +110,12 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     excess = np.maximum(levels - floors[:, None, None], 0) ** 2
     dark, light = (1 / np.square(scales)) @ (shares * excess).sum(axis=2)
     ink_is_dark = bool(1.5 * dark >= light)
-    if max(dark, light) < 6 * min(dark, light):  # a fat digit cropped tight leaves only corners
-        corners = grey[[0, 0, -1, -1], [0, -1, 0, -1]]
-        light_corners = np.count_nonzero(corners > (int(grey.min()) + int(grey.max())) / 2)
-        ink_is_dark = bool(light_corners >= 2) if np.ptp(grey) > 100 else ink_is_dark
+    if grey.shape[1] < 0.3 * grey.shape[0]:  # a 1 cropped tight, in which paper may be the thinner
+        return judge_by_corners(grey, ink_is_dark, most_ink=1), max(
+            2 * grey.shape[1], len(grey) // 3
+        )
+    if max(dark, light) < 12 * min(dark, light):
+        ink_is_dark = judge_by_corners(grey, ink_is_dark, most_ink=0.55)
     # Coarser scales see more of a fat stroke, but only shadows take much coarser ones to show.
     clearest = int(np.argmax(peaks[:, int(not ink_is_dark)] / np.power(scales, 0.2)))
     longest = max(grey.shape)
@@ -122,9 +124,19 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     return ink_is_dark, int(min(max(16 * scales[clearest], longest / 30), widest))
 
 
+def judge_by_corners(grey: Pixels, ink_is_dark: bool, most_ink: float) -> bool:
+    """A fat digit that fills the picture leaves the paper little but the corners."""
+    is_light = grey > (int(grey.min()) + int(grey.max())) / 2
+    paper_is_light = bool(is_light[[0, 0, -1, -1], [0, -1, 0, -1]].sum() >= 2)
+    ink = is_light != paper_is_light
+    # Dark corners round a great deal of light are a table, not a board.
+    plausible = ink.any(axis=1).mean() > 0.8 and (paper_is_light or ink.mean() < most_ink)
+    return paper_is_light if plausible and np.ptp(grey) > 100 else ink_is_dark
+
+
 def grain_of(grey: Pixels) -> float:
     """The usual difference between neighbouring pixels."""
-    if max(grey.shape) <= 32 and np.ptp(grey) > 180:  # here neighbours differ because of the ink
+    if min(grey.shape) <= 32 and np.ptp(grey) > 150:  # here neighbours differ because of the ink
         return 0
     rows = np.ascontiguousarray(grey[:: max(1, len(grey) // 100)])
     return quantile(cv2.absdiff(rows[:, 1:], rows[:, :-1]), 0.5) if rows.shape[1] > 1 else 0
@@ -135,7 +147,7 @@ def histogram(grey: Pixels) -> Pixels:
 
 
 def quantile(grey: Pixels, share: float) -> int:
-    counts: Pixels = histogram(grey[:: 1 + len(grey) // 200]).cumsum()
+    counts = histogram(grey[:: 1 + len(grey) // 200]).cumsum()
     return int(np.searchsorted(counts, share * counts[-1]))
 
 

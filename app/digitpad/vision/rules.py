@@ -89,17 +89,39 @@ def spans(length: int, side: int) -> bool:
 
 def lines(shape: Pixels, length: float, edge: int | None = None) -> list[Mark]:
     """Thin, straight, level runs of `length` or more. Given `edge`, they must reach it, or 0."""
-    shape = np.ascontiguousarray(shape)
-    run = int(min(max(length / 8, 11), 41)) | 1
-    thickened = morph(shape, cv2.MORPH_DILATE, 3, 1)  # bridges the steps of a tilted line
-    level = morph(thickened, cv2.MORPH_OPEN, 1, run)
+    # Thickening bridges the steps of a tilted line.
+    thickened = morph(np.ascontiguousarray(shape), cv2.MORPH_DILATE, 3, 1)
+
+    level = morph(thickened, cv2.MORPH_OPEN, 1, int(min(max(length / 12, 11), 31)))
     found = []
-    for mark in connected_marks(level, 0, 1, least=int(length)):
-        if mark.box.width >= length and (
-            edge is None or mark.box.x < 3 or mark.box.right > edge - 3
-        ):
-            found += straight_part(mark)
+    for run in connected_marks(level, 0, 1, least=int(length)):
+        if run.box.width >= length and (edge is None or run.box.x < 3 or run.box.right > edge - 3):
+            found += straight_part(run) or parallel_parts(run)
     return found
+
+
+def parallel_parts(run: Mark) -> list[Mark]:
+    """The lines within a run in which strokes tie several together."""
+    moments = cv2.moments(run.ink, binaryImage=True)
+    rows, columns = np.nonzero(run.ink)
+    slopes = moments["mu11"] / moments["mu20"] + np.linspace(-0.03, 0.03, 13)
+    sheared = [(rows - slope * columns).round().astype(int) for slope in slopes]
+    levels = max(
+        (each - each.min() for each in sheared), key=lambda each: np.square(np.bincount(each)).sum()
+    )
+    is_line = np.bincount(levels) > 0.6 * run.box.width
+    ink = np.zeros_like(run.ink)
+    ink[rows, columns] = is_line[levels]
+    pieces = [
+        trim(piece.ink, run.box.x + piece.box.x, run.box.y + piece.box.y)
+        for piece in connected_marks(ink, 0, 1)
+    ]
+    return [
+        line
+        for piece in pieces
+        if piece.box.width > 0.9 * run.box.width
+        for line in straight_part(piece)
+    ]
 
 
 def straight_part(run: Mark) -> list[Mark]:
@@ -118,7 +140,9 @@ def straight_part(run: Mark) -> list[Mark]:
     if abs(path[len(path) // 2] - (path[0] + path[-1]) / 2) > 1 + run.box.width / 50:
         return []
     band = abs(rows[:, None] - path) <= usual / 2 + 0.5
-    return [trim(band.view(np.uint8), run.box.x, run.box.y)] if band.any() else []
+    if (run.ink[:, plain] * band[:, plain]).sum() <= 0.7 * depth[plain].sum():
+        return []  # the middle of two lines
+    return [trim(band.view(np.uint8), run.box.x, run.box.y)]
 
 
 def thickness(line: Mark) -> int:
