@@ -65,6 +65,11 @@ def test_another_optimiser_brings_its_own_rate(train):
     assert weights.load(OUT).scores["mnist_test"] > 0.7
 
 
+def test_the_default_recipe_still_learns_from_tiny_batches(train):
+    train("--batch-size 1")
+    assert weights.load(OUT).scores["mnist_test"] > 0.7
+
+
 def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
     result = cli("train", "--data", labelled, "--out", OUT, "--dense-only")
     assert "MNIST" not in result.stderr

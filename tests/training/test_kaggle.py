@@ -88,8 +88,9 @@ def test_a_bad_row_is_named_by_its_line_in_the_file(read, row, words):
         (text_of(TRAIN[:1]), "no rows"),
         (text_of(TRAIN).encode("utf-16"), "save it as CSV UTF-8"),
         (text_of([[0] * 784 + [7]]), "labels seem to be last"),
+        ('7,0,"' + text_of(TRAIN[1:]), "line 1 has 3 values"),
     ],
-    ids=["empty", "submission", "header alone", "UTF-16", "labels last"],
+    ids=["empty", "submission", "header alone", "UTF-16", "labels last", "stray quote"],
 )
 def test_a_file_that_is_no_such_table_says_why(read, content, words):
     with pytest.raises(DigitpadError, match=words):

@@ -12,6 +12,8 @@ from digitpad.training.scores import evaluate
 from digitpad.training.sources import load_data
 from digitpad.training.train import train
 
+MUON_BATCH = RECIPES["quick"].batch_size  # the size that Muon's rates were tuned for
+
 
 def run(options: Namespace) -> None:
     recipe = chosen_recipe(options)
@@ -59,6 +61,14 @@ def chosen_recipe(options: Namespace) -> Recipe:
         # Each optimiser has its own scale of rate, and the recipe's was for another.
         changes.setdefault("rate", USUAL_RATES[options.optimiser] * (0.1 if options.start else 1))
         changes["pixel_scale"] = 1
+    if (
+        (options.optimiser or recipe.optimiser) == "muon"
+        and options.batch_size
+        and not options.rate
+    ):
+        # Muon takes a full step however noisy the gradient, so a small batch needs a lower rate.
+        share = min(1, options.batch_size / MUON_BATCH)
+        changes["rate"] = changes.get("rate", recipe.rate) * share**0.5
     if options.early_stopping:
         changes.setdefault("epochs", max(recipe.epochs, 30))
     if changes:

@@ -75,8 +75,9 @@ def find_table(lines: Iterator[Line]) -> tuple[Layout, Iterator[Line]]:
                 separator, len(cells), [*range(first, len(cells))], 0 if first else None
             )
             return layout, chain([(number, text)], lines)
-        if len(cells) >= 100 or re.fullmatch(r"\d+([,;\t|]\d+){2,}[,;\t|]?", text.strip()):
-            count = len(re.split(r"[,;\t| ]+", text.strip()))
+        # A broken first row must not pass for a title, or every later ImageId would be one out.
+        if len(NUMBER.findall(text)) >= 100 or re.fullmatch(r"(\d+[,;\t|]){2,}\d*", text.strip()):
+            count = len(cells if '"' in text else re.split(r"[,;\t| ]+", text.strip()))
             raise DigitpadError(f"line {number} has {count} values, not 784 or 785")
     raise DigitpadError("there is no table of 784 pixel columns in it")
 
