@@ -1,7 +1,7 @@
 ARG BASE=python:3.11-slim
 
 FROM ${BASE} AS build
-ARG EXTRAS
+ARG EXTRAS=""
 WORKDIR /source
 COPY . .
 # The virtual environment has no pip of its own, which keeps it small.

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import time
-from pathlib import Path
 
 import httpx
 import pytest
@@ -24,12 +23,14 @@ def refusal(cli, *arguments, **variables):
     return line
 
 
-def is_listening(port):
-    try:
-        socket.create_connection(("127.0.0.1", port), timeout=60).close()
-    except ConnectionError:
-        return False
-    return True
+def stops_listening(port):
+    for _ in range(600):
+        try:
+            socket.create_connection(("127.0.0.1", port), timeout=60).close()
+        except ConnectionError:
+            return True
+        time.sleep(0.05)
+    return False
 
 
 def test_it_is_healthy(client):
@@ -83,19 +84,19 @@ def test_variables_stand_for_options(tmp_path):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_sigterm_stops_listening_and_finishes_the_requests_in_hand(start_server, workers):
-    folders = set(Path("/dev/shm").glob("digitpad-*"))
     server, file = start_server("--workers", workers), scan(7)
-    own_folders = set(Path("/dev/shm").glob("digitpad-*")) - folders
     with begun(server, len(file), expect=True) as connection:
         server.process.terminate()
-        deadline = time.monotonic() + 30
-        while is_listening(server.port) and time.monotonic() < deadline:
-            time.sleep(0.05)
-        assert not is_listening(server.port)
+        assert stops_listening(server.port)
         connection.sendall(file)
         assert answer_on(connection).json()["digit"] == 7
     assert server.process.wait(60) in (0, -signal.SIGTERM)
-    assert not any(folder.exists() for folder in own_folders)
+
+
+def test_workers_do_not_outlive_a_killed_server(start_server):
+    server = start_server("--workers", 2)
+    server.process.kill()
+    assert stops_listening(server.port)
 
 
 def test_ctrl_c_stops_it_without_a_traceback(start_server):

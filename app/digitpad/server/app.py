@@ -1,6 +1,10 @@
 """Putting the application together."""
 
+import multiprocessing
 import os
+import shutil
+import signal
+import threading
 
 from fastapi import FastAPI
 from starlette.middleware.cors import CORSMiddleware
@@ -46,4 +50,14 @@ def create_app(settings: Settings) -> ASGIApp:
 def worker_app() -> ASGIApp:
     """What each worker process runs. `run.serve` leaves the settings in its environment."""
     tune_for_small_work()
+    threading.Thread(target=stop_with_parent, daemon=True).start()
     return create_app(Settings.model_validate_json(os.environ[SETTINGS_VARIABLE]))
+
+
+def stop_with_parent() -> None:
+    """After a `kill -9` of the main process, its workers would otherwise hold the port for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
+        if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):  # made by `run.serve`
+            shutil.rmtree(folder, ignore_errors=True)
