@@ -5,11 +5,11 @@ from pathlib import Path
 
 import httpx
 import pytest
-from harness import DIGITPAD, running_server
 from hypothesis import HealthCheck, settings
 
 import digitpad
 from digitpad.training import mnist as mnist_files
+from harness import DIGITPAD, running_server
 
 settings.register_profile(
     "seeded",

@@ -1,26 +1,28 @@
 """Progress goes to standard error, so that results alone go to standard output."""
 
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tqdm import tqdm
 
 Item = TypeVar("Item")
 
+LOG_INTERVAL = 60  # seconds
 
-def progress(items: Iterable[Item], total: int, title: str) -> Iterable[Item]:
-    """A bar that redraws in a terminal, and is rare enough elsewhere to keep a log readable."""
-    interval = 0.1 if sys.stderr.isatty() else 30
-    return tqdm(
-        items,
-        title,
-        total,
-        leave=False,
-        mininterval=interval,
-        maxinterval=interval,
-        disable=total < 2,
-    )
+
+def progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
+    """A bar in a terminal. In a log, a line now and then and one at the end."""
+    if total < 2 or sys.stderr.isatty():
+        yield from tqdm(items, title, total, leave=False, disable=total < 2)
+        return
+    start = last = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if (now := time.monotonic()) > last + LOG_INTERVAL or done == total:
+            say(tqdm.format_meter(done, total, now - start, prefix=title, ascii=True))
+            last = now
 
 
 def say(message: str) -> None:

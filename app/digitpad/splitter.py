@@ -110,7 +110,15 @@ def groups(line: Line, index: int, cells: list[Box]) -> Iterator[Guess]:
     for start, home in enumerate(homes):
         # A printed box holds one digit.
         crowding = -2.0 if home and start and homes[start - 1] == home else 0.0
-        yield Guess(index, start, start + 1, marks[start], crowding)
+        mark = marks[start]
+        beside = [*marks[max(start - 1, 0) : start], *marks[start + 1 : start + 2]]
+        # A point that all but touches a digit may be the broken end of a stroke.
+        may_be_fragment = line.punctuation(mark) in (".", ",") and any(
+            mark.box.gap(other.box) < 0.1 * line.height
+            and distance(mark, other) < 0.3 * line.height
+            for other in beside
+        )
+        yield Guess(index, start, start + 1, mark, crowding, may_be_fragment)
         for stop in range(start + 2, min(start + MOST_PIECES, len(marks)) + 1):
             run, last_home = marks[start:stop], homes[stop - 1]
             so_far = around([mark.box for mark in run[:-1]])
@@ -146,7 +154,9 @@ def readings(guess: Guess, prediction: Prediction, line: Line) -> Iterator[Optio
     box, alone = guess.mark.box, guess.stop == guess.start + 1
     sign = line.punctuation(guess.mark) if alone else None
     if sign:
-        yield Option(guess.start, guess.stop, -1.0, (Part(sign, box, guess.line),))
+        yield Option(
+            guess.start, guess.stop, -1.0, (Part(sign, box, guess.line, doubtful=guess.doubtful),)
+        )
     else:
         # Ink as wide as several digits is less likely one unknown thing than they are.
         score = UNKNOWN * max(1, 0.9 * box.width / line.height) + guess.score

@@ -31,6 +31,7 @@ def run(options: Namespace) -> None:
         options.seed,
         earlier,
         exact_epochs=options.epochs is not None,
+        curve_points=12 if options.report else 1,
     )
     title = "Validation" if "validation" in model.scores else "Training"
     if test:

@@ -1,11 +1,12 @@
 """The routes that take pictures."""
 
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import TypeVar
 
 import orjson
 from fastapi import APIRouter, Request, Response
-from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
 from digitpad.classifier import Classifier, Prediction, prepare
@@ -16,6 +17,7 @@ from digitpad.server.bodies import Upload, parse_many, parse_one, size_of
 from digitpad.server.capacity import Intake, Lane
 from digitpad.server.catalogue import Catalogue
 from digitpad.server.errors import as_problem
+from digitpad.server.grouping import Grouper
 from digitpad.server.openapi import documented
 from digitpad.server.schemas import Batch, ExplainQuery, FailedItem, PredictQuery, ReadQuery
 from digitpad.server.settings import Settings
@@ -26,22 +28,17 @@ SMALL_BODY = 100_000  # bytes that are quick to parse
 SMALL_PICTURE = 1_000_000  # pixels of a drawing; more is a photo
 
 
-class PlainRoute(APIRoute):
-    """Hands the request straight to its endpoint. FastAPI still documents the route, but solving
-    its dependencies would take about as long as running the network."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        return self.endpoint
-
-
 def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
-    router = APIRouter(route_class=PlainRoute)
+    router = APIRouter()
     intake = Intake(settings.body_timeout)
     # Drawings have a lane of their own, so that they never wait behind photos.
     light, heavy = Lane(1, settings.queue), Lane(settings.threads, settings.queue)
+    groupers = {model: Grouper(model) for model in catalogue.classifiers.values()}
 
     async def answer(
-        request: Request, work: Callable[[Upload], object], is_quick: bool = False
+        request: Request,
+        work: Callable[[Upload], object],
+        on_the_spot: Callable[[Upload], Awaitable[object]] | None = None,
     ) -> Response:
         content_type = request.headers.get("content-type", "")
         body = await intake.receive(request)
@@ -49,8 +46,8 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
             if len(body) > SMALL_BODY:
                 return await heavy.run(lambda: as_json(work(parse_one(body, content_type))))
             upload = parse_one(body, content_type)
-            if is_quick and not isinstance(upload, bytes) and upload.size <= 32 * 32:
-                return as_json(work(upload))  # less work than handing it to a thread
+            if on_the_spot and not isinstance(upload, bytes) and upload.size <= 32 * 32:
+                return as_json(await on_the_spot(upload))  # less work than handing it to a thread
             lane = light if size_of(upload) <= SMALL_PICTURE else heavy
             return await lane.run(lambda: as_json(work(upload)))
         finally:
@@ -61,8 +58,11 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
         """Read one digit."""
         query = parse_query(request, PredictQuery)
         classifier = catalogue.pick(query.model)
+        grouper = groupers[classifier]
         return await answer(
-            request, lambda upload: classifier.classify(upload, query.normalize), is_quick=True
+            request,
+            lambda upload: grouper.judge_now([prepare(upload, query.normalize)])[0],
+            lambda upload: grouper.judge(prepare(upload, query.normalize)),
         )
 
     @router.post("/predict/batch", **documented(PredictQuery, Batch, batch=True))
@@ -70,14 +70,14 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
         """Read many digits. Results come in order, and a bad item gets an `error` in its place."""
         query = parse_query(request, PredictQuery)
         classifier = catalogue.pick(query.model)
-        content_type = request.headers.get("content-type", "")
+
+        def work() -> Response:
+            uploads = parse_many(body, request.headers.get("content-type", ""))
+            return as_json(classify_batch(uploads, classifier, query.normalize, settings.threads))
+
         body = await intake.receive(request)
         try:
-            return await heavy.run(
-                lambda: as_json(
-                    classify_batch(parse_many(body, content_type), classifier, query.normalize)
-                )
-            )
+            return await heavy.run(work)
         finally:
             intake.release(body)
 
@@ -101,7 +101,7 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
 
 
 def classify_batch(
-    uploads: list[Upload | DigitpadError], classifier: Classifier, normalize: bool
+    uploads: list[Upload | DigitpadError], classifier: Classifier, normalize: bool, threads: int
 ) -> Batch:
     digits, failures = [], {}
     for index, upload in enumerate(uploads):
@@ -111,8 +111,12 @@ def classify_batch(
             digits.append(prepare(upload, normalize))
         except DigitpadError as error:
             failures[index] = FailedItem(as_problem(error))
-    predictions = iter(classifier.judge(digits))
-    return Batch([failures.get(index) or next(predictions) for index in range(len(uploads))])
+    with ThreadPoolExecutor(threads) as pool:
+        blocks = pool.map(
+            classifier.judge, (digits[i : i + 128] for i in range(0, len(digits), 128))
+        )
+        predictions = chain.from_iterable(blocks)
+        return Batch([failures.get(index) or next(predictions) for index in range(len(uploads))])
 
 
 def parse_query(request: Request, kind: type[Query]) -> Query:

@@ -18,12 +18,14 @@ from digitpad.server.catalogue import Catalogue
 from digitpad.server.middleware import EveryResponse
 from digitpad.server.pages import page_routes
 from digitpad.server.settings import Settings
+from digitpad.server.shortcut import Shortcut
 
 SETTINGS_VARIABLE = "DIGITPAD_WORKER_SETTINGS"
 
 
 def create_app(settings: Settings) -> ASGIApp:
     catalogue = Catalogue(settings.weights)
+    pictures = picture_routes(catalogue, settings)
     api = FastAPI(
         title="digitpad",
         summary="Reads handwritten digits",
@@ -34,9 +36,9 @@ def create_app(settings: Settings) -> ASGIApp:
         root_path=settings.root_path,
         root_path_in_servers=False,
         exception_handlers=dict.fromkeys(errors.HANDLED, errors.respond),
-        routes=[*picture_routes(catalogue, settings).routes, *page_routes(catalogue).routes],
+        routes=[*pictures.routes, *page_routes(catalogue).routes],
     )
-    app: ASGIApp = api
+    app: ASGIApp = Shortcut(api, pictures)
     if settings.cors_origins:
         app = CORSMiddleware(
             app,

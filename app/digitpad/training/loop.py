@@ -74,30 +74,32 @@ class Trainer:
             optimiser.step(reduce(np.add, parts), rate)
         return sum(losses), sum(rights)
 
-    def epochs(self, pool: Executor) -> Iterator[dict[str, float]]:
-        """Train, pausing after each epoch with its figures."""
+    def stretches(self, pool: Executor, pauses: int) -> Iterator[dict[str, float]]:
+        """Train, pausing `pauses` times an epoch with the figures since the last pause."""
         recipe, count = self.recipe, len(self.data)
         per_epoch = math.ceil(count / recipe.batch_size)
-        total = recipe.epochs * per_epoch
+        total, stretch = recipe.epochs * per_epoch, math.ceil(per_epoch / pauses)
         for step in progress(range(total), total, "Training"):
             epoch, index = divmod(step, per_epoch)
             if index == 0:
-                order, loss, right, start = self.rng.permutation(count), 0.0, 0, time.perf_counter()
+                order = self.rng.permutation(count)
+            if index % stretch == 0:
+                loss, right, seen, start = 0.0, 0, 0, time.perf_counter()
             rate = recipe.rate * SCHEDULES[recipe.schedule](step / total)
             batch = order[index * recipe.batch_size :][: recipe.batch_size]
             batch_loss, batch_right = self.step(batch, rate, pool)
-            loss, right = loss + batch_loss, right + batch_right
-            if index == per_epoch - 1:
+            loss, right, seen = loss + batch_loss, right + batch_right, seen + len(batch)
+            if index + 1 == per_epoch or (index + 1) % stretch == 0:
                 yield {
-                    "epoch": epoch + 1,
+                    "epoch": epoch + (index + 1) / per_epoch,
                     "seconds": time.perf_counter() - start,
-                    "training_loss": loss / count,
-                    "training_accuracy": float(right / count),
+                    "training_loss": loss / seen,
+                    "training_accuracy": right / seen,
                 }
 
     def validate(self, validation: Dataset) -> dict[str, float]:
         if any(isinstance(layer, BatchNorm) for layer in self.network.layers):
-            sample = self.data.pictures[self.rng.permutation(len(self.data))[:2000]]
+            sample = self.data.pictures[np.random.default_rng(0).permutation(len(self.data))[:2000]]
             self.network.measure_batch_norms(as_batch(sample))
         if not all(abs(parameter).max() < 1e4 for parameter in self.network.parameters):
             raise self.diverged()
@@ -117,19 +119,26 @@ class Trainer:
 
 
 def fit(
-    network: Network, recipe: Recipe, training: Dataset, validation: Dataset, rng: Rng
+    network: Network,
+    recipe: Recipe,
+    training: Dataset,
+    validation: Dataset,
+    rng: Rng,
+    points: int = 1,
 ) -> list[dict[str, float]]:
-    """Train `network` in place, and return its learning curves."""
+    """Train `network` in place, and return its learning curves, of at least about `points`."""
     trainer = Trainer(network, recipe, training, rng)
     first_size = sum(np.linalg.norm(parameter) for parameter in network.parameters)
     interval = 1 if recipe.early_stopping or recipe.epochs <= 200 else recipe.epochs // MOST_REPORTS
     history: list[dict[str, float]] = []
     best: tuple[dict[str, float], Network] | None = None
     with worker_threads() as pool, np.errstate(all="ignore"):
-        for figures in trainer.epochs(pool):
-            if figures["epoch"] % interval and figures["epoch"] < recipe.epochs:
+        for figures in trainer.stretches(pool, math.ceil(points / recipe.epochs)):
+            if interval > 1 and figures["epoch"] % interval and figures["epoch"] < recipe.epochs:
                 continue
             history.append(figures | trainer.validate(validation))
+            if figures["epoch"] % 1:
+                continue
             say(describe(history[-1], recipe.epochs))
             if recipe.early_stopping and len(validation):
                 if not best or history[-1]["validation_accuracy"] > best[0]["validation_accuracy"]:
@@ -137,7 +146,7 @@ def fit(
                 elif figures["epoch"] - best[0]["epoch"] >= recipe.early_stopping:
                     break
     if best:
-        say(f"Early stopping: keeping the weights of epoch {best[0]['epoch']}")
+        say(f"Early stopping: keeping the weights of epoch {best[0]['epoch']:g}")
         network.layers = best[1].layers
     # Too high a rate can also leave huge weights that answer the same to everything.
     size = sum(np.linalg.norm(parameter) for parameter in network.parameters)
@@ -148,7 +157,7 @@ def fit(
 
 
 def describe(figures: dict[str, float], epochs: int) -> str:
-    line = f"Epoch {figures['epoch']}/{epochs}: loss {figures['training_loss']:.4f}"
+    line = f"Epoch {figures['epoch']:g}/{epochs}: loss {figures['training_loss']:.4f}"
     for part in ("training", "validation"):
         if (accuracy := figures.get(f"{part}_accuracy")) is not None:
             line += f", {part} accuracy {accuracy:.2%}"

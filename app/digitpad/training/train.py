@@ -27,6 +27,7 @@ def train(
     seed: int = 0,
     start: Model | None = None,
     exact_epochs: bool = False,
+    curve_points: int = 1,
 ) -> tuple[Model, Evaluation]:
     """The model, and how it did on the validation split (or on training data too small to split).
 
@@ -40,7 +41,7 @@ def train(
     classes = 11 if NOT_A_DIGIT in training.labels or NOT_A_DIGIT in validation.labels else 10
     network = reopen(start, classes, recipe.dropout) if start else recipe.build(classes, rng)
     say(f"Network: {network.describe()}")
-    history = fit(network, recipe, training, validation, rng)
+    history = fit(network, recipe, training, validation, rng, curve_points)
 
     calibration = start.calibration if start else Calibration()
     if len(validation) >= ENOUGH_TO_CALIBRATE:

@@ -1,0 +1,48 @@
+"""Drawings that arrive together go through the network together, which is far cheaper."""
+
+import asyncio
+from collections.abc import Sequence
+
+from digitpad.classifier import Classifier, Prediction
+from digitpad.vision.normalise import Digit
+
+# Every group is filled up to this size. Matrix products of another shape round differently, and
+# an answer must not depend, even in its last figure, on who else is asking.
+GROUP = 4
+
+
+class Grouper:
+    """It waits for no one: a group is whatever came in the same turn of the event loop."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self.classifier = classifier
+        self.waiting: list[tuple[Digit, asyncio.Future[Prediction]]] = []
+
+    def judge_now(self, digits: Sequence[Digit | None]) -> list[Prediction]:
+        """One group, on any thread. Either none of it is blank, or all of it."""
+        return self.classifier.judge([*digits, *[digits[0]] * (GROUP - len(digits))])
+
+    def judge(self, digit: Digit | None) -> asyncio.Future[Prediction]:
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[Prediction] = loop.create_future()
+        if digit is None:
+            answer.set_result(self.judge_now([None])[0])
+            return answer
+        if not self.waiting:
+            loop.call_soon(self.answer_all)
+        self.waiting.append((digit, answer))
+        return answer
+
+    def answer_all(self) -> None:
+        waiting = [(digit, answer) for digit, answer in self.waiting if not answer.cancelled()]
+        self.waiting = []
+        for start in range(0, len(waiting), GROUP):
+            digits, answers = zip(*waiting[start : start + GROUP], strict=True)
+            try:
+                predictions = self.judge_now(digits)
+            except Exception as error:  # no request may be left waiting
+                for answer in answers:
+                    answer.set_exception(error)
+            else:
+                for answer, prediction in zip(answers, predictions, strict=False):
+                    answer.set_result(prediction)
