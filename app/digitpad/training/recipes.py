@@ -1,6 +1,6 @@
 """A recipe is a network's shape and the way to train it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,18 @@ class Recipe:
     early_stopping: int = 0  # epochs to wait for a better validation score; 0 never stops
     limit: int | None = None  # on the number of training images
     generated: int = 0  # made-up pictures to add
+    polish: int = 0  # closing epochs, gentle and without augmentation
     data_repeats: int = 1  # times that each `--data` image appears in an epoch
+
+    def for_polish(self) -> "Recipe":
+        """Warped pictures teach a network what varies, but it has to end on real ones."""
+        return replace(
+            self,
+            epochs=self.polish,
+            rate=0.15 * self.rate,
+            augment=False,
+            generated=self.generated * 2 // 5,
+        )
 
     def build(self, classes: int, rng: Rng) -> Network:
         activation = ACTIVATIONS[self.activation]
@@ -131,6 +142,7 @@ RECIPES = {
             schedule="one-cycle",
             batch_size=256,
             epochs=48,
+            polish=3,
         ),
     ]
 }

@@ -32,11 +32,11 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
     chances = softmax(logits / temperature)
     confidence, guesses = chances[:10].max(axis=0), chances[:10].argmax(axis=0)
     is_digit = labels != NOT_A_DIGIT
-    # Strangers' writing is harder than validation data, so these are stricter than our promises:
-    # 1 wrong `ok` in 1,000 digits, `ok` for 1 in 100 non-digits, 1 digit in 2,000 turned away.
+    # Allowed on validation data, where some labels are themselves wrong:
+    # 1 wrong `ok` in 500 digits, `ok` for 1 in 50 non-digits, 1 digit in 2,000 turned away.
     ok = max(
-        passed_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 1000),
-        passed_by(confidence[~is_digit], (~is_digit).sum() // 100),
+        passed_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 500),
+        passed_by(confidence[~is_digit], (~is_digit).sum() // 50),
     )
     refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 2000)
     return Calibration(temperature, min(max(ok, 0.9), 0.995), min(max(refuse, 0.5), 0.99))

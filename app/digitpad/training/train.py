@@ -42,6 +42,11 @@ def train(
     network = reopen(start, classes, recipe.dropout) if start else recipe.build(classes, rng)
     say(f"Network: {network.describe()}")
     history = fit(network, recipe, training, validation, rng, curve_points)
+    if recipe.polish:
+        say("Polishing")
+        closing, _ = gather(recipe.for_polish(), mnist, data, rng)
+        polished = fit(network, recipe.for_polish(), closing, validation, rng)
+        history += [point | {"epoch": history[-1]["epoch"] + point["epoch"]} for point in polished]
 
     calibration = start.calibration if start else Calibration()
     if len(validation) >= ENOUGH_TO_CALIBRATE:
