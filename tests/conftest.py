@@ -6,10 +6,12 @@ from pathlib import Path
 import httpx
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 import digitpad
 from digitpad.training import mnist as mnist_files
 from harness import DIGITPAD, running_server
+from tests.page.browser import launch_options
 
 settings.register_profile(
     "seeded",
@@ -81,3 +83,12 @@ def custom_weights(cli, mnist, tmp_path_factory):
     path = tmp_path_factory.mktemp("weights") / "mine.npz"
     cli("train", "--hidden", "64,32", "--dense-only", "--mnist", mnist, "--out", path)
     return path
+
+
+# Playwright keeps an event loop running, which would stop later tests from starting their own.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(**launch_options())
+        yield chromium
+        chromium.close()

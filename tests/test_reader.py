@@ -65,6 +65,12 @@ def test_broken_pencil(best):
     assert read(best, ink).text == "2580"
 
 
+def test_a_pale_digit_is_not_dropped(best):
+    ink = written("2580", pitch=9)
+    ink[:, 95:150] *= 0.3
+    assert read(best, ink).text == "2580"
+
+
 def test_another_mark_is_a_question_mark(best):
     reading = read(best, written("12X5"))
     assert (reading.text, reading.status) == ("12?5", "unsure")

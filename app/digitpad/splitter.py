@@ -118,7 +118,13 @@ def groups(line: Line, index: int, cells: list[Box]) -> Iterator[Guess]:
             and distance(mark, other) < 0.3 * line.height
             for other in beside
         )
-        yield Guess(index, start, start + 1, mark, crowding, may_be_fragment)
+        is_stacked = any(
+            mark.box.shared_columns(other.box) > 0.7 * max(mark.box.width, other.box.width)
+            and mark.box.shared_rows(other.box) < 0.1 * line.height
+            for other in beside
+        )
+        score = crowding - 2.0 * is_stacked  # as the two rings of an 8 may be
+        yield Guess(index, start, start + 1, mark, score, may_be_fragment or is_stacked)
         for stop in range(start + 2, min(start + MOST_PIECES, len(marks)) + 1):
             run, last_home = marks[start:stop], homes[stop - 1]
             so_far = around([mark.box for mark in run[:-1]])
@@ -141,7 +147,12 @@ def joining(run: list[Mark], line: Line) -> tuple[float, bool]:
         gap = distance(mark, rest) / line.height
         outside = 1 - max(0, mark.box.shared_columns(rest.box)) / mark.box.width
         sign = line.punctuation(mark)
-        if sign and outside > 0.6 and (gap > 0.08 or sign == "-"):
+        # A point is round and a comma hangs below the line; the broken tail of a 5 is neither.
+        is_stroke = mark.box.size > max(2.5 * line.pen, 0.15 * line.height)
+        is_tail = is_stroke and line.depth(mark.box)[1] < 1.08 and gap < 0.2
+        if sign in (".", ",") and is_tail:
+            score, doubtful = score + 4 * gap, True
+        elif sign and outside > 0.6 and (gap > 0.08 or sign == "-"):
             score, doubtful = score - 4, True
         elif sign and sign != "-" and mark.area > 0.6 * line.pen**2:
             doubtful = True
@@ -198,6 +209,11 @@ def cut_apart(
     predictions = iter(judge([guess for *_, own in slices for guess in own], classifier))
     for blot, last, own in slices:
         options = [as_digit(guess, next(predictions), lines[blot.line]) for guess in own]
+        # Any stroke cut from a digit looks like a 1.
+        options = [
+            o._replace(parts=(replace(o.parts[0], doubtful=True),)) if o.text == "1" else o
+            for o in options
+        ]
         for count, paths in best_paths(options, most_digits=40, stop=last).items():
             for path in paths if count > 1 else []:
                 yield blot, Option(blot.start, blot.stop, path.score + blot.score, path.parts)

@@ -1,18 +1,9 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.page.browser import Visitor, launch_options
+from tests.page.browser import Visitor
 
 expect.set_options(timeout=15_000)  # only a failing test waits this long
-
-
-# Playwright keeps an event loop running, which would stop later tests from starting their own.
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(**launch_options())
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture

@@ -5,19 +5,10 @@ import sys
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from harness import Server
 from nginx import NGINX, PREFIX, running_proxy
-from tests.page.browser import launch_options
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(**launch_options())
-        yield chromium
-        chromium.close()
 
 
 @pytest.fixture(params=["no prefix", "stripped by nginx", "passed on"])

@@ -30,7 +30,7 @@ def augment(pictures: Array, rng: Rng) -> Array:
     strip[:, 1:-1, 1:-1] = pictures
     flat = strip.reshape(-1, 30)
     nib = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-    weight = np.repeat(rng.uniform(-0.6, 0.5, count).astype(np.float32), 30)[:, None]
+    weight = np.repeat(rng.uniform(-0.5, 0.45, count).astype(np.float32), 30)[:, None]
     flat += abs(weight) * (np.where(weight > 0, cv2.dilate(flat, nib), cv2.erode(flat, nib)) - flat)
     y += 30 * np.arange(count, dtype=np.float32)[:, None]
     warped = cv2.remap(flat, x, y, cv2.INTER_LINEAR)

@@ -138,10 +138,10 @@ RECIPES = {
             data_repeats=2,
             optimiser="muon",
             rate=0.02,
-            l2=0.03,
+            l2=0.02,
             schedule="one-cycle",
             batch_size=256,
-            epochs=48,
+            epochs=22,
             polish=3,
         ),
     ]

@@ -33,13 +33,13 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
     confidence, guesses = chances[:10].max(axis=0), chances[:10].argmax(axis=0)
     is_digit = labels != NOT_A_DIGIT
     # Allowed on validation data, where some labels are themselves wrong:
-    # 1 wrong `ok` in 500 digits, `ok` for 1 in 50 non-digits, 1 digit in 2,000 turned away.
+    # 1 wrong `ok` in 500 digits, `ok` for 1 in 50 non-digits, 1 digit in 4,000 turned away.
     ok = max(
         passed_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 500),
         passed_by(confidence[~is_digit], (~is_digit).sum() // 50),
     )
-    refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 2000)
-    return Calibration(temperature, min(max(ok, 0.9), 0.995), min(max(refuse, 0.5), 0.99))
+    refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 4000)
+    return Calibration(temperature, min(max(ok, 0.9), 0.995), min(max(refuse, 0.5), 0.98))
 
 
 def passed_by(values: Array, allowed: int) -> float:

@@ -29,7 +29,8 @@ def find_ink(pixels: Pixels) -> Ink:
     page = Box(0, 0, strength.shape[1], strength.shape[0])
 
     def marks_up_to(peak: int) -> list[Mark]:
-        return connected_marks(strength, max(noise, 0.18 * peak), max(firm, 0.4 * peak), least=3)
+        found = connected_marks(strength, max(noise, 0.17 * peak), max(firm, 0.24 * peak), least=3)
+        return without_show_through(found, 0.4 * peak)
 
     marks = marks_up_to(int(strength.max()))
     writing = without_edges(marks, page)
@@ -56,6 +57,22 @@ def on_flat_paper(grey: Pixels) -> list[Mark] | None:
         return [trim(ink)]
     # Privacy browsers add a grey level or two of noise to a canvas.
     return connected_marks(ink, faint=8, firm=64)
+
+
+def without_show_through(marks: list[Mark], full: float) -> list[Mark]:
+    """Drop marks paler than `full`, unless they stand in line with the writing as a digit would."""
+    bold = [mark for mark in marks if mark.ink.max() >= full]
+    if len(bold) in (0, 1, len(marks)):
+        return bold
+    height = typical(bold, [mark.box.height for mark in bold])
+    tops, bottoms = np.array([(mark.box.y, mark.box.bottom) for mark in bold]).T
+
+    def is_in_line(box: Box) -> bool:
+        shared = np.minimum(bottoms, box.bottom) - np.maximum(tops, box.y)
+        fits = box.size < 1.4 * height and box.height > 0.4 * height and box.width > 0.12 * height
+        return fits and bool(shared.max() > 0.7 * box.height)
+
+    return bold + [mark for mark in marks if mark.ink.max() < full and is_in_line(mark.box)]
 
 
 def without_edges(marks: list[Mark], page: Box) -> list[Mark]:

@@ -15,7 +15,7 @@ from digitpad.vision.paper import quantile, to_grey
 
 SIDE = 28
 FIT = 20
-PEN = 2.2  # thinner strokes are widened to this many of the 20 pixels
+PEN = 1.9  # thinner strokes are widened to this many of the 20 pixels
 GLANCE = 150_000  # pixels that are enough to find a digit of ordinary size
 CLOSE_LOOK = 3_000_000
 
