@@ -45,7 +45,10 @@ def report(work: str, results: dict[str, list[float]], more_is_better: bool = Fa
 
 
 def print_kernel() -> None:
-    print("OpenBLAS kernel:", threadpool_info()[0]["architecture"])
+    print(
+        "OpenBLAS kernel:",
+        *(blas["architecture"] for blas in threadpool_info() if "numpy" in blas["filepath"]),
+    )
 
 
 def write_kaggle(path: Path, pictures: np.ndarray, labels: np.ndarray | None = None) -> Path:

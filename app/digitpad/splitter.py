@@ -156,6 +156,13 @@ def joining(run: list[Mark], line: Line) -> tuple[float, bool]:
             score, doubtful = score - 4, True
         elif sign and sign != "-" and mark.area > 0.6 * line.pen**2:
             doubtful = True
+        if (
+            outside == 1
+            and gap > 0.08
+            and line.depth(mark.box)[0] > 0.2
+            and mark.area > line.pen**2
+        ):
+            doubtful = True  # apart from the digit, and too low for the cap of a 5
         score -= 6 * gap + (1.5 * outside if mark.box.height > 0.65 * line.height else 0)
     return score, doubtful
 

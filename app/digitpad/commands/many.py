@@ -11,7 +11,7 @@ import orjson
 
 from digitpad.errors import DigitpadError
 from digitpad.files import replacing
-from digitpad.machine import in_parallel
+from digitpad.machine import over_files
 from digitpad.progress import progress, say
 from digitpad.vision.decode import images_in
 
@@ -35,7 +35,7 @@ def each_file(work: Callable[[Path], Result], files: list[Path]) -> list[Result 
             say(f"digitpad: {shown(file)}: {error}")
             return DigitpadError(str(error))  # without its traceback, which holds the picture
 
-    return list(progress(in_parallel(attempt, files), len(files), "Reading"))
+    return list(progress(over_files(attempt, files), len(files), "Reading"))
 
 
 def as_record(file: Path, result: object) -> dict[str, Any]:

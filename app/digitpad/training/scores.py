@@ -13,6 +13,7 @@ from digitpad.nn.network import Network
 from digitpad.nn.weights import NOT_A_DIGIT, Calibration, Model
 from digitpad.training.dataset import Dataset
 
+LEAST_OK = 0.96  # strangers write less clearly than validation data, and a number adds up the risks
 CLASS_NAMES = [*"0123456789", "none"]
 
 
@@ -39,7 +40,7 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
         passed_by(confidence[~is_digit], (~is_digit).sum() // 50),
     )
     refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 4000)
-    return Calibration(temperature, min(max(ok, 0.9), 0.995), min(max(refuse, 0.5), 0.98))
+    return Calibration(temperature, min(max(ok, LEAST_OK), 0.995), min(max(refuse, 0.5), 0.98))
 
 
 def passed_by(values: Array, allowed: int) -> float:

@@ -25,7 +25,7 @@ def load_data(path: Path) -> Dataset:
 
 def load_folder(folder: Path) -> Dataset:
     """Every image passes through the normaliser that serving uses. A blank one stays blank."""
-    from digitpad.machine import in_parallel
+    from digitpad.machine import over_files
     from digitpad.vision.decode import images_in
     from digitpad.vision.normalise import normalise
 
@@ -45,5 +45,5 @@ def load_folder(folder: Path) -> Dataset:
     if not (paths := images_in(folder)):
         raise DigitpadError(f"there are no images in {folder}")
     labels = np.array([label_of(path) for path in paths], np.uint8)
-    pictures = list(progress(in_parallel(picture_of, paths), len(paths), "Loading"))
+    pictures = list(progress(over_files(picture_of, paths), len(paths), "Loading"))
     return Dataset(folder.resolve().name, np.array(pictures), labels)

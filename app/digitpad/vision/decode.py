@@ -195,10 +195,13 @@ def from_numbers(numbers: Pixels | list[Any]) -> Pixels:
 
 def images_in(folder: Path) -> list[Path]:
     """The image files at any depth, in order, without hidden ones such as macOS's `._7.png`."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and not path.is_dir()
-    )
+    found: list[Path] = []
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith("."):
+            continue
+        path = folder / entry.name
+        if entry.is_dir(follow_symlinks=False):
+            found += images_in(path)
+        elif path.suffix.lower() in SUFFIXES:
+            found.append(path)
+    return found

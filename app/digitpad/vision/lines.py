@@ -50,8 +50,12 @@ class Line:
             return None
         top, bottom = self.depth(box)
         middle = (top + bottom) / 2
-        is_dash = box.width > 1.6 * box.height and box.width > 0.17 * self.height
-        if is_dash and box.height < 0.2 * self.height + self.pen and 0.22 < middle < 0.8:
+        is_dash = (
+            box.width > 1.3 * box.height
+            and box.width > 1.6 * self.pen
+            and box.width > 0.17 * self.height
+        )
+        if is_dash and box.height < 0.25 * self.height + self.pen and 0.22 < middle < 0.8:
             return "-"
         if top < 0.5 or box.width > 0.3 * self.height + self.pen:
             return None
