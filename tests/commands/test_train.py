@@ -56,7 +56,7 @@ def test_every_override_reaches_the_saved_model(train):
     model = weights.load(OUT)
     assert model.recipe.items() >= (changes | {"augment": True, "training_images": 800}).items()
     assert model.network.describe() == "28x28, dense 64, dense 32, dense 10"
-    assert len(model.history) == 3
+    assert model.history[-1]["epoch"] == 3
     assert "dense 64, dense 32" in Path("report.html").read_text(encoding="utf-8")
 
 

@@ -48,7 +48,7 @@ def many_pixels():
 
 def dots():
     page = np.full((1200, 1200), 255, np.uint8)
-    page[100:1100, 100:1100] = np.tile(np.pad(np.zeros((4, 4)), 3, constant_values=255), (100, 100))
+    page[100:1100, 100:1100] = np.tile(np.pad(np.zeros((2, 2)), 4, constant_values=255), (100, 100))
     return Call("/read", encode(page), status=413)
 
 
