@@ -47,8 +47,8 @@ def many_pixels():
 
 
 def dots():
-    page = np.full((1200, 1200), 255, np.uint8)
-    page[100:1100, 100:1100] = np.tile(np.pad(np.zeros((2, 2)), 4, constant_values=255), (100, 100))
+    page = np.full((1800, 1800), 255, np.uint8)
+    page[20:1780, 20:1780] = np.tile(np.pad(np.zeros((4, 4)), 9, constant_values=255), (80, 80))
     return Call("/read", encode(page), status=413)
 
 

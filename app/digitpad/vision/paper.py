@@ -92,12 +92,12 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     """
     scales, features = [], []
     level, scale = grey, 1
-    while level.size > 400_000 and min(level.shape) > 64:
-        level, scale = halve(level), scale * 2
     level = cv2.blur(level, (2, 2)) if min(level.shape) > 64 else level
     while True:
         scales.append(scale)
-        features.append([histogram(cv2.morphologyEx(level, hat, square(5))) for hat in HATS])
+        top, left = (max(0, side - 800) // 2 for side in level.shape)
+        middle = level[top : top + 800, left : left + 800]  # enough to judge a large picture by
+        features.append([histogram(cv2.morphologyEx(middle, hat, square(5))) for hat in HATS])
         if max(level.shape) < 24 or min(level.shape) < 4:
             break
         level, scale = halve(level), scale * 2
@@ -117,7 +117,9 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     if max(dark, light) < 12 * min(dark, light):
         ink_is_dark = judge_by_corners(grey, ink_is_dark, most_ink=0.55)
     # Coarser scales see more of a fat stroke, but only shadows take much coarser ones to show.
-    clearest = int(np.argmax(peaks[:, int(not ink_is_dark)] / np.power(scales, 0.2)))
+    clarity = peaks[:, int(not ink_is_dark)] / np.power(scales, 0.2)
+    clarity[grey.size / np.square(scales) > 400_000] = 0  # a large picture's finest detail is grain
+    clearest = int(np.argmax(clarity))
     longest = max(grey.shape)
     is_bold = peaks[clearest].max() > 70 or longest < 64  # what is both broad and faint is shading
     widest = longest * (0.6 if is_bold else 0.1)
