@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -16,6 +17,8 @@ from digitpad.vision.decode import Source
 from digitpad.vision.normalise import Digit, normalise, resize_only
 
 Status: TypeAlias = Literal["ok", "unsure", "not_a_digit", "blank"]
+
+BLOCK = 128  # digits that a thread takes at a time
 
 
 @dataclass
@@ -53,6 +56,11 @@ class Classifier:
             else Prediction("blank", None, None, None, self.name)
             for digit in digits
         ]
+
+    def judge_in_parallel(self, digits: Sequence[Digit | None], threads: int) -> list[Prediction]:
+        blocks = (digits[start : start + BLOCK] for start in range(0, len(digits), BLOCK))
+        with ThreadPoolExecutor(threads) as pool:
+            return [answer for block in pool.map(self.judge, blocks) for answer in block]
 
     def chances(self, pictures: Array) -> Array:
         """Calibrated probabilities, as (classes, batch)."""

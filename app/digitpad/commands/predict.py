@@ -7,11 +7,9 @@ from digitpad.classifier import Classifier, Prediction, load
 from digitpad.commands import many
 from digitpad.errors import DigitpadError
 from digitpad.files import check_outputs
-from digitpad.machine import in_parallel
+from digitpad.machine import tune_for_small_work, usable_cpus
 from digitpad.training.kaggle import read_csv
 from digitpad.vision.normalise import Digit, normalise
-
-BLOCK = 256
 
 
 def run(options: Namespace) -> int:
@@ -43,8 +41,8 @@ def run(options: Namespace) -> int:
 
 
 def judge(digits: list[Digit | None], classifier: Classifier) -> list[Prediction]:
-    blocks = (digits[start : start + BLOCK] for start in range(0, len(digits), BLOCK))
-    return [answer for block in in_parallel(classifier.judge, blocks) for answer in block]
+    with tune_for_small_work():
+        return classifier.judge_in_parallel(digits, usable_cpus())
 
 
 def in_words(record: dict[str, Any]) -> str:

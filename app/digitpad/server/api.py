@@ -1,8 +1,6 @@
 """The routes that take pictures."""
 
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from typing import TypeVar
 
 import orjson
@@ -41,8 +39,7 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
         on_the_spot: Callable[[Upload], Awaitable[object]] | None = None,
     ) -> Response:
         content_type = request.headers.get("content-type", "")
-        body = await intake.receive(request)
-        try:
+        async with intake.holding(request) as body:
             if len(body) > SMALL_BODY:
                 return await heavy.run(lambda: as_json(work(parse_one(body, content_type))))
             upload = parse_one(body, content_type)
@@ -50,8 +47,6 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
                 return as_json(await on_the_spot(upload))  # less work than handing it to a thread
             lane = light if size_of(upload) <= SMALL_PICTURE else heavy
             return await lane.run(lambda: as_json(work(upload)))
-        finally:
-            intake.release(body)
 
     @router.post("/predict", **documented(PredictQuery, Prediction))
     async def predict(request: Request) -> Response:
@@ -75,11 +70,8 @@ def picture_routes(catalogue: Catalogue, settings: Settings) -> APIRouter:
             uploads = parse_many(body, request.headers.get("content-type", ""))
             return as_json(classify_batch(uploads, classifier, query.normalize, settings.threads))
 
-        body = await intake.receive(request)
-        try:
+        async with intake.holding(request) as body:
             return await heavy.run(work)
-        finally:
-            intake.release(body)
 
     @router.post("/read", **documented(ReadQuery, Reading))
     async def read_number(request: Request) -> Response:
@@ -111,12 +103,8 @@ def classify_batch(
             digits.append(prepare(upload, normalize))
         except DigitpadError as error:
             failures[index] = FailedItem(as_problem(error))
-    with ThreadPoolExecutor(threads) as pool:
-        blocks = pool.map(
-            classifier.judge, (digits[i : i + 128] for i in range(0, len(digits), 128))
-        )
-        predictions = chain.from_iterable(blocks)
-        return Batch([failures.get(index) or next(predictions) for index in range(len(uploads))])
+    predictions = iter(classifier.judge_in_parallel(digits, threads))
+    return Batch([failures.get(index) or next(predictions) for index in range(len(uploads))])
 
 
 def parse_query(request: Request, kind: type[Query]) -> Query:

@@ -1,8 +1,9 @@
 """Taking on only as much work as the worker can hold, and keeping it off the event loop."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from fastapi import HTTPException, Request
@@ -38,8 +39,16 @@ class Intake:
         self.timeout = timeout
         self.held = 0
 
+    @asynccontextmanager
+    async def holding(self, request: Request) -> AsyncIterator[bytes]:
+        """The whole body, which counts towards the sum until the block ends."""
+        body = await self.receive(request)
+        try:
+            yield body
+        finally:
+            self.held -= len(body)
+
     async def receive(self, request: Request) -> bytes:
-        """The whole body. It counts as held until it is given to `release`."""
         check_size(int(request.headers.get("content-length", 0)))
         chunks: list[bytes] = []
         size, more = 0, True
@@ -63,9 +72,6 @@ class Intake:
                 raise HTTPException(408, detail, {"Connection": "close"}) from error
             raise
         return b"".join(chunks)
-
-    def release(self, body: bytes) -> None:
-        self.held -= len(body)
 
 
 def check_size(size: int) -> None:
