@@ -63,7 +63,7 @@ def add_serve(command: Parser) -> None:
     option(
         "--body-timeout",
         60,
-        "time to send a body (default: %(default)s)",
+        "time to send the headers, and again the body (default: %(default)s)",
         type=number(float, 0.1, 3600),
         metavar="SECONDS",
     )

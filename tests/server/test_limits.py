@@ -129,6 +129,17 @@ def test_a_slow_body_is_refused(start_server):
         assert "0.2 seconds" in detail_of(answer_on(chunked), 408)
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_connection_whose_headers_never_come_is_closed(start_server, workers):
+    server = start_server("--body-timeout", 0.5, "--workers", workers)
+    unfinished = b"GET /healthz HTTP/1.1\r\nHost: digitpad\r\n"
+    for sent, answers in [(b"", 0), (unfinished, 0), (unfinished + b"\r\n" + unfinished, 1)]:
+        with socket.create_connection(("127.0.0.1", server.port), timeout=4) as connection:
+            connection.sendall(sent)
+            with connection.makefile("rb") as received:
+                assert received.read().count(b"200 OK") == answers
+
+
 def test_bodies_in_hand_are_limited_in_sum(start_server):
     server = start_server()
     large = scan(7) + bytes(60 << 20)

@@ -1,6 +1,8 @@
-"""Uvicorn's HTTP connection, with two gaps closed."""
+"""Uvicorn's HTTP connection, with limits on its headers and one gap closed."""
 
+import asyncio
 import re
+from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -13,6 +15,33 @@ HTTP2_OFFER = re.compile(rb"\A(POST (?:[^\r]+\r\n)+?)Upgrade: h2c\r\n", re.IGNOR
 class Connection(HttpToolsProtocol):
     header_bytes = 0  # httptools itself would collect headers until the memory ran out
 
+    header_clock: asyncio.TimerHandle | None = None
+
+    def __init__(self, header_timeout: float, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.header_timeout = header_timeout
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self.start_clock()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.stop_clock()
+        super().connection_lost(exc)
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self.start_clock()
+
+    def start_clock(self) -> None:
+        """Otherwise a client that went silent would hold its socket for ever."""
+        self.stop_clock()
+        self.header_clock = self.loop.call_later(self.header_timeout, self.transport.close)
+
+    def stop_clock(self) -> None:
+        if self.header_clock:
+            self.header_clock.cancel()
+
     def data_received(self, data: bytes) -> None:
         if b"h2c\r\n" in data[:1024]:
             data = HTTP2_OFFER.sub(rb"\1", data)
@@ -23,6 +52,7 @@ class Connection(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self.header_bytes = 0
+        self.stop_clock()
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:

@@ -5,6 +5,7 @@ import socket
 import sys
 import tempfile
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -36,7 +37,7 @@ def serve(host: str, port: int, workers: int, settings: Settings) -> None:
         config = uvicorn.Config(
             "digitpad.server.app:worker_app",
             factory=True,
-            http=Connection,
+            http=partial(Connection, settings.body_timeout),  # type: ignore[arg-type]
             workers=workers,
             log_level="warning",
             access_log=False,
