@@ -10,7 +10,7 @@ import pytest
 import digitpad
 
 PACKAGE = Path(digitpad.__file__).parent
-BASICS = {"errors", "files", "machine", "progress", "assets"}
+BASICS = {"errors", "files", "machine", "many_files", "progress", "assets"}
 API = {"classifier", "reader", "splitter", "explainer"}
 MAY_IMPORT = {
     **dict.fromkeys(BASICS, BASICS),

@@ -56,9 +56,3 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
-
-
-def over_files(work: Callable[[Path], Result], files: list[Path]) -> Iterator[Result]:
-    """`in_parallel`, unless the files are so small that threads would only queue for the GIL."""
-    sizes = [file.stat().st_size for file in files[:: 1 + len(files) // 50] if file.is_file()]
-    return in_parallel(work, files) if sum(sizes) > 20_000 * len(sizes) else map(work, files)

@@ -2,12 +2,14 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from digitpad.many_files import WORTH_PROCESSES
 from tests.pictures import image, ink_of, painted, placed
 
 
@@ -37,6 +39,21 @@ def test_predict_walks_folders_in_order_and_skips_what_is_no_picture(cli):
     lines = cli("predict", "in").stdout.splitlines()
     assert lines[0].startswith("in/a.PNG: 7 (")
     assert lines[2] == "in/z.png: blank"
+
+
+@pytest.mark.parametrize(("command", "field"), [("predict", "digit"), ("read", "text")])
+def test_a_large_folder_keeps_its_order_and_names_its_bad_file(cli, command, field):
+    texts = [str(index % 7) for index in range(WORTH_PROCESSES + 10)]
+    for text in set(texts):
+        draw(text, f"{text}.png")
+    Path("in").mkdir()
+    for index, text in enumerate(texts):
+        shutil.copy(f"{text}.png", f"in/{index:03}.png")
+    Path("in/100.png").write_text("no picture")
+    texts[100] = "error"
+    result = cli(command, "in", "--json", succeeds=False)
+    assert [str(record.get(field, "error")) for record in json.loads(result.stdout)] == texts
+    assert result.stderr.count("digitpad: in/100.png: ") == 1
 
 
 @pytest.mark.parametrize("command", ["predict", "read"])

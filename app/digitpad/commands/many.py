@@ -4,6 +4,7 @@ import csv
 import io
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ import orjson
 
 from digitpad.errors import DigitpadError
 from digitpad.files import replacing
-from digitpad.machine import over_files
+from digitpad.many_files import over_files
 from digitpad.progress import progress, say
 from digitpad.vision.decode import images_in
 
@@ -25,17 +26,21 @@ def image_files(paths: Sequence[Path]) -> list[Path]:
 
 def each_file(work: Callable[[Path], Result], files: list[Path]) -> list[Result | DigitpadError]:
     """Each file's result, or its error: one bad file does not stop the rest."""
+    results: list[Result | DigitpadError] = []
+    for result in progress(over_files(partial(attempt, work), files), len(files), "Reading"):
+        if isinstance(result, DigitpadError):
+            say(f"digitpad: {shown(files[len(results)])}: {result}")
+        results.append(result)
+    return results
 
-    def attempt(file: Path) -> Result | DigitpadError:
-        try:
-            if file.is_dir():
-                raise DigitpadError("there are no images in this folder")
-            return work(file)
-        except DigitpadError as error:
-            say(f"digitpad: {shown(file)}: {error}")
-            return DigitpadError(str(error))  # without its traceback, which holds the picture
 
-    return list(progress(over_files(attempt, files), len(files), "Reading"))
+def attempt(work: Callable[[Path], Result], file: Path) -> Result | DigitpadError:
+    try:
+        if file.is_dir():
+            raise DigitpadError("there are no images in this folder")
+        return work(file)
+    except DigitpadError as error:
+        return DigitpadError(str(error))  # without its traceback, which holds the picture
 
 
 def as_record(file: Path, result: object) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 import os
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from digitpad.assets import weights_path
-from digitpad.classifier import load
+from digitpad.classifier import Classifier, load
 from digitpad.commands import many
 from digitpad.files import check_outputs, replacing
 from digitpad.reader import Reading, read
@@ -21,13 +22,7 @@ def run(options: Namespace) -> int:
     check_outputs([options.out, *copies.values()], [*files, weights_path(options.weights)])
     classifier = load(options.weights)
 
-    def read_file(file: Path) -> Reading:
-        reading = read(file, classifier, options.length)
-        if copies:
-            annotate(file, reading, copies[file])
-        return reading
-
-    results = many.each_file(read_file, files)
+    results = many.each_file(partial(read_file, classifier, options.length, copies), files)
     records = [many.as_record(file, result) for file, result in zip(files, results, strict=True)]
     if options.json:
         many.print_json(records)
@@ -40,6 +35,15 @@ def run(options: Namespace) -> int:
                 words = [*record["text"].split(), f"({record['status'].replace('_', ' ')})"]
                 print(f"{many.shown(record['file'])}:", *words)
     return many.exit_status(records)
+
+
+def read_file(
+    classifier: Classifier, length: int | None, copies: dict[Path, Path], file: Path
+) -> Reading:
+    reading = read(file, classifier, length)
+    if copies:
+        annotate(file, reading, copies[file])
+    return reading
 
 
 def copy_paths(given: list[Path], files: list[Path], folder: Path) -> dict[Path, Path]:

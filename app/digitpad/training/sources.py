@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from digitpad.errors import DigitpadError
+from digitpad.many_files import over_files
 from digitpad.nn.layers import Array
 from digitpad.nn.weights import NOT_A_DIGIT
 from digitpad.progress import progress
@@ -25,25 +26,27 @@ def load_data(path: Path) -> Dataset:
 
 def load_folder(folder: Path) -> Dataset:
     """Every image passes through the normaliser that serving uses. A blank one stays blank."""
-    from digitpad.machine import over_files
-    from digitpad.vision.decode import images_in
-    from digitpad.vision.normalise import normalise
-
-    def label_of(path: Path) -> int:
-        label = LABELS.get(path.absolute().parent.name.strip().lower())
-        if label is None:
-            raise DigitpadError(f"{path} is not in a folder named 0 to 9, or none")
-        return label
-
-    def picture_of(path: Path) -> Array:
-        try:
-            digit = normalise(path)
-        except DigitpadError as error:
-            raise DigitpadError(f"{path}: {error}") from error
-        return digit.picture if digit else np.zeros((28, 28), np.uint8)
+    from digitpad.vision.decode import images_in  # brings in OpenCV
 
     if not (paths := images_in(folder)):
         raise DigitpadError(f"there are no images in {folder}")
     labels = np.array([label_of(path) for path in paths], np.uint8)
     pictures = list(progress(over_files(picture_of, paths), len(paths), "Loading"))
     return Dataset(folder.resolve().name, np.array(pictures), labels)
+
+
+def label_of(path: Path) -> int:
+    label = LABELS.get(path.absolute().parent.name.strip().lower())
+    if label is None:
+        raise DigitpadError(f"{path} is not in a folder named 0 to 9, or none")
+    return label
+
+
+def picture_of(path: Path) -> Array:
+    from digitpad.vision.normalise import normalise
+
+    try:
+        digit = normalise(path)
+    except DigitpadError as error:
+        raise DigitpadError(f"{path}: {error}") from error
+    return digit.picture if digit else np.zeros((28, 28), np.uint8)
