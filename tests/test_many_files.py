@@ -15,9 +15,9 @@ PAUSED = """
 import sys
 from pathlib import Path
 from digitpad.many_files import in_processes
-results = in_processes(str, [Path("a")] * 500)
+results = in_processes(str, [Path("a")] * 50_000)
 try:
-    print(next(results), flush=True)
+    print([next(results) for _ in range(49_000)][0], flush=True)  # every worker has started
     sys.stdin.read()
 except KeyboardInterrupt:
     results.close()

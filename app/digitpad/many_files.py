@@ -47,9 +47,9 @@ def in_processes(work: Callable[[Path], Result], files: list[Path]) -> Iterator[
 
 def become_worker(work: Callable[[Path], Any]) -> None:
     global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     _work = work
     tune_for_small_work()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     threading.Thread(target=die_with_parent, daemon=True).start()
 
 
