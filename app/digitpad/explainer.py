@@ -11,6 +11,7 @@ from digitpad.nn.convolution import Convolution
 from digitpad.nn.layers import Array, Dense
 from digitpad.nn.losses import softmax
 from digitpad.nn.network import SIDE, Network, as_batch, input_gradient
+from digitpad.nn.weights import NOT_A_DIGIT
 from digitpad.vision.decode import Source
 
 FADES = 12  # pictures on the way from blank paper to full ink
@@ -81,12 +82,12 @@ def explain(
 
 def evidence(network: Network, x: Array, digits: list[int]) -> list[Array]:
     """Integrated gradients: fade the ink in, and credit each pixel with the change that it makes
-    to a digit's lead over the other classes."""
+    to a digit's lead over the other digits."""
     steps = network.forward(x * np.linspace(1 / FADES, 1, FADES, dtype=np.float32))
     maps = []
     for digit in digits:
         others = steps[-1].output.copy()
-        others[digit] = -np.inf
+        others[digit] = others[NOT_A_DIGIT:] = -np.inf
         d_lead = -softmax(others)
         d_lead[digit] = 1
         credit = (input_gradient(steps, d_lead) * x).sum(axis=(0, 3))
