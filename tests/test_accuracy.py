@@ -17,7 +17,7 @@ def numbers(client, check):
 
 
 def test_mnist(best, mnist_test):
-    assert evaluate(best.model, mnist_test).accuracy >= 0.9955
+    assert evaluate(best.model, mnist_test).accuracy >= 0.9965
 
 
 @pytest.mark.parametrize(

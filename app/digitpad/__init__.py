@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from digitpad.explainer import Explanation, explain
     from digitpad.reader import Reading, read
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Classifier",
     "DigitpadError",

@@ -40,3 +40,10 @@ def test_calibration_undoes_overconfidence(few):
     layers = weights.load(SHIPPED["quick"]).network.layers
     loud, louder = (calibrate(Network([*layers, Scale(factor)]), few) for factor in (2, 4))
     assert louder.temperature == pytest.approx(2 * loud.temperature)
+
+
+def test_the_bar_for_turning_a_digit_away_is_above_every_validation_digit(best, few):
+    calibration = calibrate(best.network, few)
+    model = replace(best.model, calibration=calibration)
+    assert calibration.not_a_digit >= 0.9
+    assert weights.NOT_A_DIGIT not in evaluate(model, few).answers

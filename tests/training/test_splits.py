@@ -23,7 +23,7 @@ def test_a_split_keeps_every_image_once(count):
 
 
 @pytest.mark.parametrize(
-    "changes", [{}, {"limit": 300}, {"data_repeats": 3}, {"generated": 50}], ids=str
+    "changes", [{}, {"limit": 300}, {"repeats": 3}, {"generated": 50}], ids=str
 )
 def test_no_picture_is_on_both_sides_even_when_sources_repeat_each_other(few, changes):
     recipe = replace(RECIPES["quick"], **changes)

@@ -72,8 +72,6 @@ def chosen_recipe(options: Namespace) -> Recipe:
         changes["rate"] = changes.get("rate", recipe.rate) * share**0.5
     if options.early_stopping:
         changes.setdefault("epochs", max(recipe.epochs, 30))
-    if "epochs" in changes:
-        changes["polish"] = 0  # that many epochs, and no more
     if changes:
         changes["description"] = f"The {recipe.name} recipe, with changes"
     return replace(recipe, **changes)

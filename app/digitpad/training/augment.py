@@ -8,6 +8,9 @@ import numpy as np
 
 from digitpad.nn.layers import Array, Rng
 
+BORDER = 2  # as far as cubic interpolation reaches
+TILE = 28 + 2 * BORDER
+
 _Y, _X = np.mgrid[:28, :28].reshape(2, -1) - 13.5
 _BUMPS = [
     np.exp(-((_X - x) ** 2 + (_Y - y) ** 2) / 40) for x in (-9, -3, 3, 9) for y in (-9, -3, 3, 9)
@@ -17,22 +20,45 @@ BASIS = np.array([_X, _Y, np.ones(784), *_BUMPS], np.float32)
 
 
 def augment(pictures: Array, rng: Rng) -> Array:
-    """Turn, slant, stretch, shift, wobble and re-ink up to 1,000 pictures."""
+    """Re-ink, turn, slant, stretch, shift and wobble up to 1,000 pictures."""
     count = len(pictures)
-    turn, slant, stretch, zoom = rng.normal(0, [[0.07], [0.1], [0.1], [0.05]], (4, count))
-    warp = rng.normal(0, 0.55, (2, count, len(BASIS)))
+    # All the pictures in one tall strip, each with a blank border, so that one call does them all.
+    tiles = np.zeros((count, TILE, TILE), np.float32)
+    tiles[:, BORDER:-BORDER, BORDER:-BORDER] = pictures
+    strip = with_other_pens(tiles.reshape(-1, TILE), rng)
+    x, y = np.clip(random_warps(count, rng) + (TILE - 1) / 2, 1, TILE - 2)
+    y += TILE * np.arange(count, dtype=np.float32)[:, None]
+    # Were every warped picture a little blurred, the network would take sharp ones for strangers.
+    warped: Array = cv2.remap(strip, x, y, cv2.INTER_CUBIC).clip(0, 255)
+    warped *= 255 / np.maximum(warped.max(axis=1, keepdims=True), 1)
+    sharpening = rng.uniform(0, 0.4, (count, 1)).astype(np.float32)
+    warped += sharpening * (warped - 90)
+    return with_grain(warped.clip(0, 255), rng).reshape(count, 28, 28)
+
+
+def random_warps(count: int, rng: Rng) -> Array:
+    """Where each pixel comes from, measured from the middle: (x or y, count, 784)."""
+    turn, slant, stretch, zoom = rng.normal(0, [[0.1], [0.1], [0.1], [0.07]], (4, count))
+    warp = rng.normal(0, 0.75, (2, count, len(BASIS)))
     warp[0, :, 0], warp[0, :, 1] = 1 + zoom + stretch, turn + slant
     warp[1, :, 0], warp[1, :, 1] = -turn, 1 + zoom
-    x, y = np.clip(warp.astype(np.float32) @ BASIS + 14.5, 0, 29)
+    places: Array = warp.astype(np.float32) @ BASIS
+    return places
 
-    # All the pictures in one tall strip, each with a blank border, so that one call warps them.
-    strip = np.zeros((count, 30, 30), np.float32)
-    strip[:, 1:-1, 1:-1] = pictures
-    flat = strip.reshape(-1, 30)
+
+def with_other_pens(strip: Array, rng: Rng) -> Array:
+    """Make the strokes of half the pictures a little fatter or thinner."""
+    count = len(strip) // TILE
+    change = rng.uniform(-0.5, 0.45, count) * (rng.random(count) < 0.5)
+    weight = np.repeat(change.astype(np.float32), TILE)[:, None]
     nib = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-    weight = np.repeat(rng.uniform(-0.5, 0.45, count).astype(np.float32), 30)[:, None]
-    flat += abs(weight) * (np.where(weight > 0, cv2.dilate(flat, nib), cv2.erode(flat, nib)) - flat)
-    y += 30 * np.arange(count, dtype=np.float32)[:, None]
-    warped = cv2.remap(flat, x, y, cv2.INTER_LINEAR)
-    warped *= 255 / np.maximum(warped.max(axis=1, keepdims=True), 1)
-    return warped.reshape(count, 28, 28)
+    extreme = np.where(weight > 0, cv2.dilate(strip, nib), cv2.erode(strip, nib))
+    inked: Array = strip + abs(weight) * (extreme - strip)
+    return inked
+
+
+def with_grain(rows: Array, rng: Rng) -> Array:
+    """Knock pixels out of a few pictures, as chalk or pencil on rough paper does."""
+    for index in np.flatnonzero(rng.random(len(rows)) < 0.06):
+        rows[index, rng.random(784) < rng.uniform(0, 0.3)] = 0
+    return rows

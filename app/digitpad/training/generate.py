@@ -20,6 +20,8 @@ from digitpad.vision.strokes import Strokes, draw
 
 Example = tuple[Mark, int]
 
+WIDEST = 1.5  # times the width that a shape has in `styles`
+
 
 def generate(real: Dataset, count: int, rng: Rng) -> Dataset:
     """`count` new pictures. Pairs and halves are made from the digits in `real`."""
@@ -46,7 +48,8 @@ def generate(real: Dataset, count: int, rng: Rng) -> Dataset:
 
 def styled_digit(_: Dataset, rng: Rng) -> Example:
     digit = int(rng.choice([*range(10), 1, 1, 4, 7, 9]))
-    return inked(handwritten(rng.choice(DIGITS[digit]), rng), rng), digit
+    widest = 1.2 if digit == 1 else WIDEST  # a wide 1 has a level upstroke, which makes it a 7
+    return inked(handwritten(rng.choice(DIGITS[digit]), rng, widest), rng), digit
 
 
 def symbol(_: Dataset, rng: Rng) -> Example:
@@ -137,7 +140,7 @@ def placed_after(left: Mark, right: Mark, gap: int, rng: Rng) -> Mark:
     return Mark(right.box._replace(x=int(x), y=y), right.ink)
 
 
-def handwritten(shape: str, rng: Rng) -> Strokes:
+def handwritten(shape: str, rng: Rng, widest: float = WIDEST) -> Strokes:
     """A shape from `styles`, with a shaky hand and a slant and width of its own."""
     paths = [path.split() for path in shape.split(",")]
     shake = rng.uniform(0.15, 0.42)
@@ -145,9 +148,11 @@ def handwritten(shape: str, rng: Rng) -> Strokes:
         name: rng.normal([int(name[0]), int(name[1])], shake)
         for name in dict.fromkeys(name for path in paths for name in path)
     }
-    width, slant, turn = rng.uniform(0.7, 1.5), rng.normal(0.08, 0.14), rng.normal(0, 0.04)
+    width, slant, turn = rng.uniform(0.7, widest), rng.normal(0.08, 0.14), rng.normal(0, 0.04)
     hand = np.array([[width, turn], [-slant, 1]])
-    return [spline(len(path)) @ np.array([points[name] for name in path]) @ hand for path in paths]
+    corners = [np.array([points[name] for name in path]) @ hand for path in paths]
+    is_angular = rng.random() < 0.15  # as a mouse draws
+    return corners if is_angular else [spline(len(path)) @ path for path in corners]
 
 
 @cache

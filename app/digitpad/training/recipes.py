@@ -1,6 +1,6 @@
 """A recipe is a network's shape and the way to train it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -45,18 +45,7 @@ class Recipe:
     early_stopping: int = 0  # epochs to wait for a better validation score; 0 never stops
     limit: int | None = None  # on the number of training images
     generated: int = 0  # made-up pictures to add
-    polish: int = 0  # closing epochs, gentle and without augmentation
-    data_repeats: int = 1  # times that each `--data` image appears in an epoch
-
-    def for_polish(self) -> "Recipe":
-        """Warped pictures teach a network what varies, but it has to end on real ones."""
-        return replace(
-            self,
-            epochs=self.polish,
-            rate=0.15 * self.rate,
-            augment=False,
-            generated=self.generated * 2 // 5,
-        )
+    repeats: int = 1  # times that each real picture appears in an epoch, for once of a made-up one
 
     def build(self, classes: int, rng: Rng) -> Network:
         activation = ACTIVATIONS[self.activation]
@@ -124,25 +113,24 @@ RECIPES = {
             "best",
             "A convolutional network trained on many hands, which also knows what is not a digit",
             convolutions=(
-                Conv(32, 5, stride=2, padding=2),
-                Conv(40, 3, pool=True),
-                Conv(64, 3, padding=1),
-                Conv(96, 3, pool=True),
+                Conv(32, 5, pool=True),
+                Conv(48, 3),
+                Conv(56, 3, pool=True),
+                Conv(192, 3),
             ),
-            hidden=(160,),
+            hidden=(256,),
             batch_norm=True,
-            dropout=0.1,
+            dropout=0.25,
             smoothing=0.05,
             augment=True,
             generated=60_000,
-            data_repeats=2,
+            repeats=2,
             optimiser="muon",
             rate=0.02,
-            l2=0.02,
+            l2=0.04,
             schedule="one-cycle",
-            batch_size=256,
-            epochs=22,
-            polish=3,
+            batch_size=512,
+            epochs=34,
         ),
     ]
 }

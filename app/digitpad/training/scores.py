@@ -14,6 +14,7 @@ from digitpad.nn.weights import NOT_A_DIGIT, Calibration, Model
 from digitpad.training.dataset import Dataset
 
 LEAST_OK = 0.96  # strangers write less clearly than validation data, and a number adds up the risks
+STRANGENESS = 10  # a stranger's digit may look this many times less like one than any of ours
 CLASS_NAMES = [*"0123456789", "none"]
 
 
@@ -40,7 +41,8 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
         passed_by(confidence[~is_digit], (~is_digit).sum() // 50),
     )
     refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 4000)
-    return Calibration(temperature, min(max(ok, LEAST_OK), 0.995), min(max(refuse, 0.5), 0.98))
+    refuse = 1 - (1 - refuse) / STRANGENESS
+    return Calibration(temperature, min(max(ok, LEAST_OK), 0.995), min(refuse, 0.995))
 
 
 def passed_by(values: Array, allowed: int) -> float:

@@ -42,11 +42,6 @@ def train(
     network = reopen(start, classes, recipe.dropout) if start else recipe.build(classes, rng)
     say(f"Network: {network.describe()}")
     history = fit(network, recipe, training, validation, rng, curve_points)
-    if recipe.polish:
-        say("Polishing")
-        closing, _ = gather(recipe.for_polish(), mnist, data, rng)
-        polished = fit(network, recipe.for_polish(), closing, validation, rng)
-        history += [point | {"epoch": history[-1]["epoch"] + point["epoch"]} for point in polished]
 
     calibration = start.calibration if start else Calibration()
     if len(validation) >= ENOUGH_TO_CALIBRATE:
@@ -62,18 +57,17 @@ def gather(
     recipe: Recipe, mnist: Dataset | None, data: Sequence[Dataset], rng: Rng
 ) -> tuple[Dataset, Dataset]:
     """The training and validation sets. No picture is in both, nor one made from the other's."""
-    sources = [(mnist, 1)] if mnist else []
-    sources += [(source.shuffled(), recipe.data_repeats) for source in data]
-    total = sum(len(source) for source, _ in sources)
+    sources = [*([mnist] if mnist else []), *(source.shuffled() for source in data)]
+    total = sum(map(len, sources))
     trainings, validations = [], []
-    for source, repeats in sources:
+    for source in sources:
         say(f"Source: {source.name}, {len(source):,} images")
         training, validation = source.split()
         if recipe.limit:
             training = training[: math.ceil(recipe.limit * len(source) / total)]
-        trainings += [training] * repeats
+        trainings.append(training)
         validations.append(validation)
-    training = join(trainings)[: recipe.limit]
+    training = join(trainings * recipe.repeats)[: recipe.limit]
     validation = join(validations).without(training)
     if not training.pictures.any():
         raise DigitpadError("every training image is blank")
