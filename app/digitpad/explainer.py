@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import cv2
 import numpy as np
 
 from digitpad.classifier import Classifier, Prediction, load, prepare
@@ -15,6 +16,7 @@ from digitpad.nn.weights import NOT_A_DIGIT
 from digitpad.vision.decode import Source
 
 FADES = 12  # pictures on the way from blank paper to full ink
+REACH = 1.5  # pixels over which credit is shared: about the width of a stroke
 
 
 @dataclass
@@ -91,8 +93,17 @@ def evidence(network: Network, x: Array, digits: list[int]) -> list[Array]:
         d_lead = -softmax(others)
         d_lead[digit] = 1
         credit = (input_gradient(steps, d_lead) * x).sum(axis=(0, 3))
+        credit = shared_along_strokes(credit, x[0, :, :, 0])
         maps.append(credit / (abs(credit).max() or 1))
     return maps
+
+
+def shared_along_strokes(credit: Array, ink: Array) -> Array:
+    """Give each pixel the mean credit of the ink round it, and faint pixels less. A network can do
+    without any one pixel, so what counts is a piece of stroke."""
+    near_credit, near_ink = (cv2.GaussianBlur(plane, (0, 0), REACH) for plane in (credit, ink))
+    shared: Array = np.sqrt(ink) * near_credit / np.maximum(near_ink, 1e-6)
+    return shared
 
 
 def hidden_layers(network: Network, x: Array) -> list[LayerView]:
