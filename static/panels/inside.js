@@ -50,7 +50,7 @@ const STEPS = {
 
   convolution([maps, height, width]) {
     const picture = html("canvas");
-    const columns = fullRows(maps, width > 8 && maps <= 48 ? [8, 10, 12] : [16, 12, 10]);
+    const columns = fullRows(maps, width > 8 && maps <= 48 ? [8, 10, 12] : [16, 14, 12, 10]);
     const size = `${count(maps, "map")} of ${width} × ${height}`;
     return { size, picture, paint: (values) => paintTiles(picture, values, columns) };
   },

@@ -76,6 +76,7 @@ def test_a_full_tour_stays_under_the_pages_own_path_and_logs_no_error(visit, ser
     expect(page.locator(".model-answer b").first).to_have_text("7")
     visitor.settle()
     page.get_by_role("link", name="Number").click()
+    expect(page.locator("#number-view")).to_be_visible()
     visitor.choose_file(image_file("30"))
     expect(page.locator("#number-text")).to_have_text("30")
 
