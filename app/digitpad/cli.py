@@ -2,11 +2,13 @@
 
 import argparse
 import math
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 from digitpad import __version__
@@ -175,6 +177,16 @@ COMMANDS = {
 }
 
 
+def import_command(name: str) -> ModuleType:
+    """Imports make many objects and no garbage, so the collector need never look at them."""
+    gc.disable()
+    try:
+        return import_module(f"digitpad.commands.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     parser = Parser(prog="digitpad", description="Reads handwritten digits.")
     parser.add_argument("--version", action="version", version=f"digitpad {__version__}")
@@ -185,7 +197,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Our own threads do the work; idle BLAS threads would only spin and take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        sys.exit(import_module(f"digitpad.commands.{options.command}").run(options))
+        sys.exit(import_command(options.command).run(options))
     except KeyboardInterrupt:
         parser.exit(130, "digitpad: interrupted\n")
     except BrokenPipeError:  # as in `digitpad predict ... | head`
