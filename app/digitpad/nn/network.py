@@ -68,11 +68,17 @@ class Network:
             x = steps[-1].output
         return steps
 
+    def output(self, x: Array) -> Array:
+        """The logits alone. With no way back to keep, each layer reuses the last one's memory."""
+        for layer in self.layers:
+            x = layer.forward(x).output
+        return x
+
     def logits(self, pictures: Array) -> Array:
         """The (classes, batch) scores of any number of 28x28 pictures."""
-        size = 16 if self.is_convolutional else 512  # few enough for patches to stay in the cache
+        size = 64 if self.is_convolutional else 512  # few enough for patches to stay in the cache
         chunks = (as_batch(pictures[i : i + size]) for i in range(0, len(pictures), size))
-        return np.concatenate([self.forward(chunk)[-1].output for chunk in chunks], axis=1)
+        return np.concatenate([self.output(chunk) for chunk in chunks], axis=1)
 
     def measure_batch_norms(self, x: Array) -> None:
         """Store the statistics that inference will use, from a large batch of training data."""

@@ -58,7 +58,7 @@ class Recipe:
             layers += [MaxPool(), activation()] if pool else [activation()]
             channels = filters
         blank = np.zeros((1, SIDE, SIDE, 1), np.float32)
-        inputs = Network(layers).forward(blank)[-1].output.size if layers else blank.size
+        inputs = Network(layers).output(blank).size if layers else blank.size
         for width in self.hidden:
             layers.append(initialise.dense(inputs, width, rng, self.spread))
             layers += [initialise.batch_norm(width)] if self.batch_norm else []
