@@ -1,8 +1,8 @@
 """The command line. It imports a command only to run it, so that `--help` is instant."""
 
 import argparse
-import math
 import gc
+import math
 import os
 import sys
 from collections.abc import Callable, Sequence
