@@ -5,9 +5,8 @@ from pathlib import Path
 from fastapi import HTTPException
 
 from digitpad.assets import SHIPPED, weights_path
-from digitpad.classifier import Classifier
+from digitpad.classifier import Classifier, load
 from digitpad.errors import DigitpadError
-from digitpad.nn.weights import load
 from digitpad.server.schemas import ModelCard, Models
 
 
@@ -24,7 +23,9 @@ class Catalogue:
         for name, path in SHIPPED.items():
             if self.paths.setdefault(name, path).resolve() != path.resolve():
                 self.paths.setdefault(f"shipped-{name}", path)  # a user's file took the name
-        self.classifiers = {name: Classifier(load(path), name) for name, path in self.paths.items()}
+        self.classifiers = {
+            name: Classifier(load(path).model, name) for name, path in self.paths.items()
+        }
         self.default = next(iter(self.paths))
         self.cards = Models(self.default, [self.card(name) for name in self.paths])
 
