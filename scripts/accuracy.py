@@ -14,7 +14,7 @@ from typing import Any
 import httpx
 
 import samples
-from digitpad.training import mnist
+from digitpad.data import mnist
 from harness import running_server
 
 

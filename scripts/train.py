@@ -2,7 +2,7 @@
 
 import sys
 
-from digitpad.cli import main
+from digitpad.cli.main import main
 
 if __name__ == "__main__":
     main(["train", *sys.argv[1:]])

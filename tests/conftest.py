@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
 import digitpad
-from digitpad.training import mnist as mnist_files
+from digitpad.data import mnist as mnist_files
 from harness import DIGITPAD, running_server
 from tests.page.browser import launch_options
 

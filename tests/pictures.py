@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from digitpad.training.generate import spline
+from digitpad.data.generate import spline
 from digitpad.vision.strokes import draw
 
 SHAPES = {

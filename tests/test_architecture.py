@@ -60,10 +60,10 @@ def test_each_layer_imports_only_what_it_may(module):
 
 
 def test_serving_loads_neither_training_nor_matplotlib():
-    loaded = loaded_by("import digitpad.cli, digitpad.commands.serve")
+    loaded = loaded_by("import digitpad.cli.main, digitpad.cli.serve")
     assert "digitpad.server.api" in loaded
     assert not loaded & {"digitpad.training", "matplotlib"}
 
 
 def test_help_waits_for_no_large_library():
-    assert not loaded_by("import digitpad.cli") & {"numpy", "cv2", "fastapi"}
+    assert not loaded_by("import digitpad.cli.main") & {"numpy", "cv2", "fastapi"}

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from digitpad.errors import DigitpadError
 
 if TYPE_CHECKING:
-    from digitpad.classifier import Classifier, Prediction, load
-    from digitpad.explainer import Explanation, explain
-    from digitpad.reader import Reading, read
+    from digitpad.digits.classify import Classifier, Prediction, load
+    from digitpad.digits.explain import Explanation, explain
+    from digitpad.reading.read import Reading, read
 
 __version__ = "1.1.0"
 __all__ = [
@@ -31,7 +31,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     """Import on first use, so that `digitpad --help` does not wait for NumPy and OpenCV."""
     if name in __all__:
-        for module in ("classifier", "reader", "explainer"):
+        for module in ("digits.classify", "reading.read", "digits.explain"):
             if found := getattr(import_module(f"digitpad.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'digitpad' has no attribute {name!r}")

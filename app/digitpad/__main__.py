@@ -1,4 +1,4 @@
-from digitpad.cli import main
+from digitpad.cli.main import main
 
 if __name__ == "__main__":
     main()

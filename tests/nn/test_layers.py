@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from digitpad.models.weights import LAYERS
 from digitpad.nn import initialise
 from digitpad.nn.convolution import Convolution, MaxPool
 from digitpad.nn.layers import BatchNorm, Dense, Dropout, ReLU, Scale, Sigmoid
-from digitpad.nn.weights import LAYERS
 from tests.nn.gradients import check_gradients
 
 

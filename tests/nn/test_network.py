@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from digitpad.nn import weights
+from digitpad.models import weights
 from digitpad.nn.convolution import Convolution, MaxPool
 from digitpad.nn.layers import BatchNorm, Dense, Dropout, ReLU, Sigmoid
 from digitpad.nn.losses import cross_entropy

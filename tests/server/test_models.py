@@ -3,7 +3,7 @@ import shutil
 import httpx
 import pytest
 
-from digitpad.assets import SHIPPED
+from digitpad.system.assets import SHIPPED
 from traffic import drawing, scan
 
 

@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from digitpad import __version__
-from digitpad.assets import SHIPPED
+from digitpad.system.assets import SHIPPED
 from harness import DIGITPAD, free_port, running
 from tests.server.exchange import answer_on, begun, detail_of
 from traffic import scan

@@ -1,6 +1,6 @@
 import pytest
 
-from digitpad.training import mnist as mnist_files
+from digitpad.data import mnist as mnist_files
 
 
 @pytest.fixture(scope="package")

@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from digitpad.assets import SHIPPED
-from digitpad.nn import weights
+from digitpad.models import weights
+from digitpad.system.assets import SHIPPED
 from digitpad.training.report import write_report
 from digitpad.training.scores import Evaluation, evaluate
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from digitpad.assets import SHIPPED
-from digitpad.nn import weights
+from digitpad.data.dataset import Dataset
+from digitpad.models import weights
 from digitpad.nn.layers import Scale
 from digitpad.nn.network import Network
-from digitpad.training.dataset import Dataset
+from digitpad.system.assets import SHIPPED
 from digitpad.training.scores import Evaluation, calibrate, evaluate
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from digitpad.training.dataset import Dataset, join
+from digitpad.data.dataset import Dataset, join
 from digitpad.training.recipes import RECIPES
 from digitpad.training.train import gather
 

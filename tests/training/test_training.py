@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from digitpad import machine
 from digitpad.training.recipes import RECIPES, USUAL_RATES
 from digitpad.training.train import train
 
@@ -13,7 +12,7 @@ DENSE = replace(RECIPES["quick"], convolutions=(), hidden=(24,), batch_size=25, 
 @pytest.mark.parametrize("name", RECIPES)
 def test_one_seed_gives_the_same_weights_on_any_number_of_threads(few, name, monkeypatch):
     def weights_from(seed, threads):
-        monkeypatch.setattr(machine, "usable_cpus", lambda: threads)
+        monkeypatch.setattr(threads, "usable_cpus", lambda: threads)
         model, _ = train(replace(RECIPES[name], epochs=1), few[:200], seed=seed, exact_epochs=True)
         return np.concatenate([parameter.ravel() for parameter in model.network.parameters])
 

@@ -7,10 +7,10 @@ import orjson
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ValidationError
 
-from digitpad.classifier import Classifier, Prediction, prepare
+from digitpad.digits.classify import Classifier, Prediction, prepare
+from digitpad.digits.explain import Explanation, explain
 from digitpad.errors import DigitpadError
-from digitpad.explainer import Explanation, explain
-from digitpad.reader import Reading, read
+from digitpad.reading.read import Reading, read
 from digitpad.server.bodies import Upload, parse_many, parse_one, size_of
 from digitpad.server.capacity import Intake, Lane
 from digitpad.server.catalogue import Catalogue
@@ -103,7 +103,7 @@ def classify_batch(
             digits.append(prepare(upload, normalize))
         except DigitpadError as error:
             failures[index] = FailedItem(as_problem(error))
-    predictions = iter(classifier.judge_in_parallel(digits, threads))
+    predictions = iter(classifier.predict_in_parallel(digits, threads))
     return Batch([failures.get(index) or next(predictions) for index in range(len(uploads))])
 
 

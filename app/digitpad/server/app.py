@@ -11,7 +11,6 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from digitpad import __version__
-from digitpad.machine import tune_for_small_work
 from digitpad.server import errors
 from digitpad.server.api import picture_routes
 from digitpad.server.catalogue import Catalogue
@@ -19,6 +18,7 @@ from digitpad.server.middleware import EveryResponse
 from digitpad.server.pages import page_routes
 from digitpad.server.settings import Settings
 from digitpad.server.shortcut import Shortcut
+from digitpad.system.threads import tune_for_small_work
 
 SETTINGS_VARIABLE = "DIGITPAD_WORKER_SETTINGS"
 

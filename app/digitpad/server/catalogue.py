@@ -4,10 +4,10 @@ from pathlib import Path
 
 from fastapi import HTTPException
 
-from digitpad.assets import SHIPPED, weights_path
-from digitpad.classifier import Classifier, load
+from digitpad.digits.classify import Classifier, load
 from digitpad.errors import DigitpadError
 from digitpad.server.schemas import ModelCard, Models
+from digitpad.system.assets import SHIPPED, weights_path
 
 
 class Catalogue:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from digitpad.classifier import Classifier, Prediction
+from digitpad.digits.classify import Classifier, Prediction
 from digitpad.vision.normalise import Digit
 
 # Every group is filled up to this size. Matrix products of another shape round differently, and
@@ -20,7 +20,7 @@ class Grouper:
 
     def judge_now(self, digits: Sequence[Digit | None]) -> list[Prediction]:
         """One group, on any thread. Either none of it is blank, or all of it."""
-        return self.classifier.judge([*digits, *[digits[0]] * (GROUP - len(digits))])
+        return self.classifier.predict([*digits, *[digits[0]] * (GROUP - len(digits))])
 
     def judge(self, digit: Digit | None) -> asyncio.Future[Prediction]:
         loop = asyncio.get_running_loop()

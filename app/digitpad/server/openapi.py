@@ -12,7 +12,7 @@ from digitpad.server.errors import PROBLEM_JSON
 from digitpad.server.schemas import Problem
 from digitpad.server.settings import MAX_ITEMS
 from digitpad.vision.marks import trim
-from digitpad.vision.normalise import fit
+from digitpad.vision.normalise import to_mnist_form
 from digitpad.vision.strokes import draw
 
 ERRORS = {
@@ -87,7 +87,7 @@ def bodies(batch: bool) -> dict[str, Any]:
 
 @cache
 def sevens() -> dict[str, Any]:
-    picture = fit(trim(draw([np.array([[0, 0], [6, 0], [2, 9]])], size=18, pen=2)))
+    picture = to_mnist_form(trim(draw([np.array([[0, 0], [6, 0], [2, 9]])], size=18, pen=2)))
     encoded = base64.b64encode(cv2.imencode(".png", 255 - picture)[1].tobytes()).decode()
     return {
         "data URL": {"image": f"data:image/png;base64,{encoded}"},

@@ -9,10 +9,10 @@ from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from digitpad import __version__
-from digitpad.assets import STATIC, render
 from digitpad.server.catalogue import Catalogue
 from digitpad.server.middleware import metrics_text
 from digitpad.server.schemas import Health, Models
+from digitpad.system.assets import STATIC, render
 
 # Windows takes media types from its registry, where scripts are sometimes plain text.
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}

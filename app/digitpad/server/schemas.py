@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from digitpad.classifier import Prediction
-from digitpad.reader import MAX_LENGTH
+from digitpad.digits.classify import Prediction
+from digitpad.reading.read import MAX_LENGTH
 
 
 class ModelQuery(BaseModel):

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from digitpad.cli.progress import progress, say
+from digitpad.data.dataset import Dataset
 from digitpad.errors import DigitpadError
-from digitpad.machine import worker_threads
 from digitpad.nn.layers import Array, BatchNorm, Rng
 from digitpad.nn.losses import LOSSES
 from digitpad.nn.network import Network, as_batch, parameter_gradients
 from digitpad.nn.optimisers import OPTIMISERS, SCHEDULES
-from digitpad.progress import progress, say
-from digitpad.training.dataset import Dataset
+from digitpad.system.threads import worker_threads
 from digitpad.training.recipes import Recipe
 from digitpad.training.scores import logits_of
 
@@ -48,7 +48,7 @@ class Trainer:
         """The gradients from one shard, which is `share` of its batch."""
         pictures, labels = self.data.pictures[examples], self.data.labels[examples]
         if self.recipe.augment:
-            from digitpad.training.augment import augment  # brings in OpenCV
+            from digitpad.data.augment import augment  # brings in OpenCV
 
             pictures = augment(pictures, rng)
         with np.errstate(all="ignore"):  # divergence is reported once, in words

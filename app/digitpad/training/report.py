@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from PIL import Image
 
-from digitpad.assets import render
-from digitpad.files import replacing
+from digitpad.cli.progress import say
+from digitpad.models.weights import Model
 from digitpad.nn.convolution import Convolution
 from digitpad.nn.layers import Array, Dense
 from digitpad.nn.network import SIDE, Network
-from digitpad.nn.weights import Model
-from digitpad.progress import say
+from digitpad.system.assets import render
+from digitpad.system.outputs import replacing
 from digitpad.training.scores import CLASS_NAMES, Evaluation
 
 SAMPLES_PER_CLASS = 12

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from digitpad.data.dataset import Dataset
 from digitpad.errors import DigitpadError
-from digitpad.machine import in_parallel
+from digitpad.models.weights import NOT_A_DIGIT, Calibration, Model
 from digitpad.nn.layers import Array
 from digitpad.nn.losses import log_softmax, softmax
 from digitpad.nn.network import Network
-from digitpad.nn.weights import NOT_A_DIGIT, Calibration, Model
-from digitpad.training.dataset import Dataset
+from digitpad.system.threads import in_parallel
 
 LEAST_OK = 0.96  # strangers write less clearly than validation data, and a number adds up the risks
 STRANGENESS = 10  # a stranger's digit may look this many times less like one than any of ours

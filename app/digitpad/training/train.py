@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from digitpad.cli.progress import say
+from digitpad.data.dataset import Dataset, join
 from digitpad.errors import DigitpadError
+from digitpad.models.weights import NOT_A_DIGIT, Calibration, Model
 from digitpad.nn.layers import Dense, Dropout, Rng
 from digitpad.nn.network import Network
-from digitpad.nn.weights import NOT_A_DIGIT, Calibration, Model
-from digitpad.progress import say
-from digitpad.training.dataset import Dataset, join
 from digitpad.training.loop import fit
 from digitpad.training.recipes import Recipe
 from digitpad.training.scores import Evaluation, calibrate, evaluate
@@ -72,7 +72,7 @@ def gather(
     if not training.pictures.any():
         raise DigitpadError("every training image is blank")
     if recipe.generated:
-        from digitpad.training.generate import generate  # brings in OpenCV
+        from digitpad.data.generate import generate  # brings in OpenCV
 
         count = min(recipe.generated, len(training))
         say(f"Source: generated styles and non-digits, {count:,} images")

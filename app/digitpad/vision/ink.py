@@ -8,7 +8,7 @@ import numpy as np
 from digitpad.vision.decode import Pixels
 from digitpad.vision.marks import Box, Mark, connected_marks, trim, typical
 from digitpad.vision.paper import FAINTEST, remove_paper, to_grey
-from digitpad.vision.rules import erase_rules
+from digitpad.vision.ruled_lines import erase_rules
 
 THUMBNAIL = 32  # pixels a side; too few to hold a shadow, a ruled line or a speck
 

@@ -33,7 +33,7 @@ def normalise(source: Source) -> Digit | None:
         whole = merge(marks) if marks else None
         if not picture.was_shrunk or (whole and whole.box.size >= 40):
             break
-    return Digit(fit(whole), looks_like_several(marks)) if whole else None
+    return Digit(to_mnist_form(whole), looks_like_several(marks)) if whole else None
 
 
 def resize_only(source: Source) -> Digit | None:
@@ -97,7 +97,7 @@ def looks_like_several(marks: list[Mark]) -> bool:
     return False
 
 
-def fit(mark: Mark) -> Pixels:
+def to_mnist_form(mark: Mark) -> Pixels:
     """Scale and centre one mark. One that is already in MNIST's form comes back as it was."""
     ink = with_even_pen(mark) if mark.box.size > 30 else mark.ink
     height, width = ink.shape

@@ -111,11 +111,11 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     dark, light = (1 / np.square(scales)) @ (shares * excess).sum(axis=2)
     ink_is_dark = bool(1.5 * dark >= light)
     if grey.shape[1] < 0.3 * grey.shape[0]:  # a 1 cropped tight, in which paper may be the thinner
-        return judge_by_corners(grey, ink_is_dark, most_ink=1), max(
+        return polarity_by_corners(grey, ink_is_dark, most_ink=1), max(
             2 * grey.shape[1], len(grey) // 3
         )
     if max(dark, light) < 12 * min(dark, light):
-        ink_is_dark = judge_by_corners(grey, ink_is_dark, most_ink=0.55)
+        ink_is_dark = polarity_by_corners(grey, ink_is_dark, most_ink=0.55)
     # Coarser scales see more of a fat stroke, but only shadows take much coarser ones to show.
     clarity = peaks[:, int(not ink_is_dark)] / np.power(scales, 0.2)
     clarity[grey.size / np.square(scales) > 400_000] = 0  # a large picture's finest detail is grain
@@ -126,7 +126,7 @@ def survey(grey: Pixels) -> tuple[bool, int]:
     return ink_is_dark, int(min(max(16 * scales[clearest], longest / 30), widest))
 
 
-def judge_by_corners(grey: Pixels, ink_is_dark: bool, most_ink: float) -> bool:
+def polarity_by_corners(grey: Pixels, ink_is_dark: bool, most_ink: float) -> bool:
     """A fat digit that fills the picture leaves the paper little but the corners."""
     is_light = grey > (int(grey.min()) + int(grey.max())) / 2
     paper_is_light = bool(is_light[[0, 0, -1, -1], [0, -1, 0, -1]].sum() >= 2)

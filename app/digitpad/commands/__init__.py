@@ -1,1 +1,0 @@
-"""What each command does, once `cli.py` has parsed its options."""

@@ -1,0 +1,1 @@
+"""What networks learn from: MNIST, Kaggle files, folders, generated digits and lines."""

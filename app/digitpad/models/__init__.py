@@ -1,0 +1,1 @@
+"""Trained networks as files: the weights format, calibration and the catalogue."""

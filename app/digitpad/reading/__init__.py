@@ -1,0 +1,1 @@
+"""From a page to its text: rows, fields, characters and tables."""

@@ -1,0 +1,1 @@
+"""Plumbing that every part may use: shipped files, safe outputs, threads and processes."""

@@ -1,0 +1,90 @@
+"""Training, side by side with PyTorch and with the textbook's per-example loop."""
+
+import sys
+import tempfile
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean, median
+
+import numpy as np
+from timing import PEERS, in_turn, print_kernel, report, run, seconds
+
+from digitpad.data import mnist
+from digitpad.data.dataset import Dataset
+from digitpad.models import weights
+from digitpad.training.loop import fit
+from digitpad.training.recipes import RECIPES
+from harness import DIGITPAD
+
+
+def race_to_99(place: Path, out: Path) -> None:
+    loop, whole, accuracy = defaultdict(list), defaultdict(list), defaultdict(list)
+    for seed in range(5):
+        whole["ours"].append(
+            seconds(lambda seed=seed: run(*DIGITPAD, "train", "--seed", seed, "--out", out))
+        )
+        model = weights.load(out)
+        loop["ours"].append(sum(epoch["seconds"] for epoch in model.history))
+        accuracy["ours"].append(model.scores["mnist_test"])
+        for precision in ("float32", "bfloat16"):
+            name, printed = f"PyTorch, {precision}", []
+            command = sys.executable, PEERS / "torch_train.py", place, seed, precision
+            whole[name].append(seconds(lambda c=command, p=printed: p.extend(run(*c).split())))
+            loop[name].append(float(printed[0]))
+            accuracy[name].append(float(printed[1]))
+    report("Training loop, s", loop)
+    report("Training, whole process, s", whole)
+    print("Mean test accuracy:", {name: f"{mean(own):.3%}" for name, own in accuracy.items()})
+
+    # Forward, and back to the weights and to the input: three products of two operations each.
+    network = model.network
+    first = network.layers[0].weights.size * np.prod(network.shapes()[0][1:])
+    work = (
+        2
+        * (3 * network.multiply_adds - first)
+        * model.recipe["training_images"]
+        * len(model.history)
+    )
+    square = np.ones((3000, 3000), np.float32)
+    peak = 2 * 3000**3 / min(seconds(lambda: square @ square) for _ in range(4))
+    reached = work / median(loop["ours"])
+    print(f"{reached / 1e9:.0f} of a peak of {peak / 1e9:.0f} GFLOP/s: {reached / peak:.0%}")
+
+
+def per_example_epoch(data: Dataset) -> None:
+    """The `sigmoid` recipe as textbooks write it: backpropagation for one column at a time."""
+    rng = np.random.default_rng(0)
+    matrices = [rng.normal(size=(100, 784)) / 28, rng.normal(size=(10, 100)) / 10]
+    biases = [rng.normal(size=(100, 1)), rng.normal(size=(10, 1))]
+    columns, targets = data.pictures.reshape(-1, 784, 1) / 255, np.eye(10)[data.labels, :, None]
+    for start in range(0, len(data), 10):
+        sums = [np.zeros_like(parameter) for parameter in matrices + biases]
+        for x, target in zip(columns[start : start + 10], targets[start : start + 10], strict=True):
+            hidden = 1 / (1 + np.exp(-(matrices[0] @ x + biases[0])))
+            output = 1 / (1 + np.exp(-(matrices[1] @ hidden + biases[1])))
+            late = (output - target) * output * (1 - output)
+            early = matrices[1].T @ late * hidden * (1 - hidden)
+            gradients = np.dot(early, x.T), np.dot(late, hidden.T), early, late
+            sums = [total + gradient for total, gradient in zip(sums, gradients, strict=True)]
+        for parameter, total in zip(matrices + biases, sums, strict=True):
+            parameter -= 0.3 * total
+
+
+def race_sigmoid(data: Dataset) -> None:
+    recipe, rng = replace(RECIPES["sigmoid"], epochs=1), np.random.default_rng(0)
+    contenders = {
+        "ours": lambda: fit(recipe.build(10, rng), recipe, data, data[:0], rng),
+        "Per-example NumPy loop": lambda: per_example_epoch(data),
+    }
+    timed = {
+        name: lambda work=work: 1e6 * seconds(work) / len(data) for name, work in contenders.items()
+    }
+    report("`sigmoid`, µs an image", in_turn(5, timed))
+
+
+if __name__ == "__main__":
+    print_kernel()
+    with tempfile.TemporaryDirectory() as folder:
+        race_to_99(mnist.locate(), Path(folder) / "quick.npz")
+    race_sigmoid(mnist.load(mnist.locate(), "train")[:10_000])

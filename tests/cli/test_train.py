@@ -1,0 +1,149 @@
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from digitpad.models import weights
+from digitpad.system.assets import ROOT, SHIPPED
+from harness import DIGITPAD
+
+OUT = Path("mine.npz")
+
+
+@pytest.fixture
+def train(cli, small_mnist):
+    return lambda words, **options: cli(
+        "train", "--mnist", small_mnist, "--out", OUT, *words.split(), **options
+    )
+
+
+def test_a_fresh_quick_model_scores_the_same_served_as_evaluated(cli, mnist_test, start_server):
+    trained = cli("train", "--out", OUT)
+    figures = json.loads(cli("evaluate", "--weights", OUT, "--json").stdout)
+    assert figures["count"] == 10_000
+    assert figures["accuracy"] > 0.987
+    assert f"MNIST test accuracy: {figures['accuracy']:.2%}" in trained.stdout
+    assert trained.stderr.startswith("Source: MNIST train, 60,000 images")
+    assert "training accuracy" in trained.stderr and "validation accuracy" in trained.stderr
+
+    url, digits = start_server("--weights", OUT).url, []
+    for block in mnist_test.pictures.reshape(10, 1000, 784):
+        items = [{"pixels": pixels} for pixels in block.tolist()]
+        response = httpx.post(f"{url}/predict/batch", json={"items": items}, timeout=120)
+        digits += [result["digit"] for result in response.json()["results"]]
+    assert (mnist_test.labels == digits).mean() == pytest.approx(figures["accuracy"], abs=0.0015)
+
+
+def test_best_trains_on_mnist_alone(train):
+    train("--recipe best --limit 600 --epochs 1")
+    model = weights.load(OUT)
+    assert (model.network.classes, model.recipe["training_images"]) == (11, 600)
+
+
+def test_every_override_reaches_the_saved_model(train):
+    changes = {
+        **{"activation": "sigmoid", "loss": "quadratic", "optimiser": "adam", "rate": 0.01},
+        **{"batch_size": 20, "epochs": 3, "l2": 0.001, "dropout": 0.1, "early_stopping": 5},
+        **{"limit": 800, "schedule": "cosine", "seed": 5},
+    }
+    flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in changes.items())
+    train(f"--hidden 64,32 --dense-only --augment {flags} --report report.html")
+    model = weights.load(OUT)
+    assert model.recipe.items() >= (changes | {"augment": True, "training_images": 800}).items()
+    assert model.network.describe() == "28x28, dense 64, dense 32, dense 10"
+    assert model.history[-1]["epoch"] == 3
+    assert "dense 64, dense 32" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_another_optimiser_brings_its_own_rate(train):
+    train("--recipe sigmoid --optimiser adam --epochs 3 --hidden none")
+    assert weights.load(OUT).scores["mnist_test"] > 0.7
+
+
+def test_the_default_recipe_still_learns_from_tiny_batches(train):
+    train("--batch-size 1")
+    assert weights.load(OUT).scores["mnist_test"] > 0.7
+
+
+def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
+    result = cli("train", "--data", labelled, "--out", OUT, "--dense-only")
+    assert "MNIST" not in result.stderr
+    assert weights.load(OUT).network.classes == 11
+    figures = json.loads(cli("evaluate", "--weights", OUT, "--data", labelled, "--json").stdout)
+    assert figures["count"] == 230
+    assert figures["accuracy"] > 0.85
+    assert figures["per_digit"]["none"]["recall"] > 0.8
+
+
+def test_fine_tuning_starts_from_the_given_weights(cli, labelled, mnist_test):
+    cli("train", "--from", "quick", "--data", labelled, "--epochs", 1, "--out", OUT)
+    before, after = weights.load(SHIPPED["quick"]).network, weights.load(OUT).network
+    assert 0 < abs(after.parameters[0] - before.parameters[0]).max() < 0.05
+    assert (
+        after.logits(mnist_test.pictures[:500]).argmax(0) == mnist_test.labels[:500]
+    ).mean() > 0.97
+
+
+@pytest.mark.parametrize(
+    "words", ["--optimiser sgd --rate 1000", "--recipe shallow --rate 1 --epochs 50", "--rate 1e30"]
+)
+def test_a_run_that_diverges_says_so_and_overwrites_nothing(train, words):
+    OUT.write_text("earlier")
+    result = train(words, succeeds=False)
+    assert "diverged" in result.stderr.splitlines()[-1]
+    assert "Warning" not in result.stderr
+    assert OUT.read_text() == "earlier"
+
+
+def test_ctrl_c_leaves_the_earlier_file(small_mnist):
+    OUT.write_text("earlier")
+    with subprocess.Popen(
+        [*DIGITPAD, "train", "--mnist", small_mnist, "--epochs", "200", "--out", OUT],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # background jobs ignore it
+    ) as process:
+        next(line for line in process.stderr if "Epoch 1/" in line)
+        process.send_signal(signal.SIGINT)
+        rest = process.stderr.read()
+    assert process.returncode == 130
+    assert "digitpad: interrupted" in rest and "Traceback" not in rest
+    assert [path.read_text() for path in Path().iterdir()] == ["earlier"]
+
+
+def test_the_script_is_the_same_command(train, small_mnist):
+    train("--epochs 1")
+    script = [sys.executable, ROOT / "scripts" / "train.py", "--epochs", "1"]
+    subprocess.run([*script, "--mnist", small_mnist, "--out", "b.npz"], check=True)
+    first, second = (weights.load(path).network.parameters for path in (OUT, Path("b.npz")))
+    assert all((one == other).all() for one, other in zip(first, second, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--hidden 64,x", "'x' is not a whole number"),
+        ("--rate nan", "'nan' is not a number"),
+        ("--recipe huge", "invalid choice"),
+        ("--mnist absent", "MNIST is not at absent"),
+        ("--data absent", "cannot read absent"),
+        ("--data .", "no images in"),
+        ("--from quick --hidden 9", "--from keeps its network"),
+        ("--report mine.npz", "would replace another output"),
+    ],
+)
+def test_a_mistake_gets_one_line(refused, words, cause):
+    assert cause in refused("train", "--out", OUT, *words.split())
+    assert not OUT.exists()
+
+
+def test_an_image_outside_the_labelled_folders_is_named(refused, labelled):
+    shutil.copytree(labelled / "7", "data/seven")
+    assert "not in a folder named 0 to 9" in refused("train", "--data", "data", "--out", OUT)
