@@ -1,10 +1,10 @@
 // Starts the page, and sends images to whichever view is showing.
 
-import { DigitView } from "./digit-view.js";
-import { $, $$ } from "./dom.js";
-import { watchForImages } from "./images.js";
-import { watchKeys } from "./keys.js";
-import { NumberView } from "./number-view.js";
+import { $, $$ } from "./common/dom.js";
+import { watchForImages } from "./common/images.js";
+import { watchKeys } from "./common/keys.js";
+import { DigitView } from "./views/digit.js";
+import { NumberView } from "./views/number.js";
 
 const views = {
   number: new NumberView($("#number-view")),

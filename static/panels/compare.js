@@ -1,9 +1,9 @@
 // Compare: every model's answer to the same input, and the switch that turns normalising off.
 
-import { post } from "../api.js";
-import { $, html } from "../dom.js";
-import { Latest } from "../latest.js";
-import { count, percent } from "../words.js";
+import { post } from "../common/api.js";
+import { $, html } from "../common/dom.js";
+import { Latest } from "../common/latest.js";
+import { count, percent } from "../common/words.js";
 import { Panel } from "./panel.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });

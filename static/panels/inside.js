@@ -1,9 +1,9 @@
 // Inside: the input and every layer's activations, in the order the network computes them.
 
-import { $, html } from "../dom.js";
-import { paintInput, paintTiles } from "../paint.js";
-import { SIDE } from "../raster.js";
-import { count, percent } from "../words.js";
+import { $, html } from "../common/dom.js";
+import { paintInput, paintTiles } from "../common/paint.js";
+import { count, percent } from "../common/words.js";
+import { SIDE } from "../pad/raster.js";
 import { Panel } from "./panel.js";
 
 export class Inside extends Panel {

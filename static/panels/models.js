@@ -1,7 +1,7 @@
 // The server's models, fetched when a panel first needs them, and the one the visitor chose.
 
-import { get } from "../api.js";
-import { $$ } from "../dom.js";
+import { get } from "../common/api.js";
+import { $$ } from "../common/dom.js";
 
 export class Models extends EventTarget {
   cards = [];

@@ -1,6 +1,6 @@
 // What the three panels share: each is a <details> that does no work while closed.
 
-import { $ } from "../dom.js";
+import { $ } from "../common/dom.js";
 
 export class Panel {
   constructor(selector) {

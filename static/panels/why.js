@@ -1,8 +1,8 @@
 // Why: the evidence for the answer, or for a chosen digit, beside that for its closest rival.
 
-import { $, $$, html, press } from "../dom.js";
-import { paintEvidence } from "../paint.js";
-import { percent } from "../words.js";
+import { $, $$, html, press } from "../common/dom.js";
+import { paintEvidence } from "../common/paint.js";
+import { percent } from "../common/words.js";
 import { Panel } from "./panel.js";
 
 export class Why extends Panel {

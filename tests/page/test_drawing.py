@@ -166,7 +166,7 @@ def test_a_phone_needs_no_sideways_scrolling_and_the_pad_stays_put(visit, server
 def test_unsure_answers_are_put_in_words(visitor):
     said = visitor.page.evaluate(
         """async () => {
-            const { verdict } = await import("./static/words.js");
+            const { verdict } = await import("./static/common/words.js");
             const probabilities = [0, 0.6, 0, 0, 0.1, 0, 0, 0.3, 0, 0];
             return ["ok", "unsure", "not_a_digit"]
                 .map(status => verdict({ status, digit: 1, probabilities }));

@@ -1,6 +1,6 @@
 // Shows an image file on a pad, or its name when only the server can decode it (HEIC, TIFF).
 
-import { $ } from "./dom.js";
+import { $ } from "../common/dom.js";
 
 export class Preview {
   #file = null;

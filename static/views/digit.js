@@ -1,19 +1,19 @@
 // The Digit view: from the square pad to the answer, and to the panels that are open.
 
-import { post } from "./api.js";
-import { Bars } from "./bars.js";
-import { $, $$, announce } from "./dom.js";
-import { Latest } from "./latest.js";
-import { Pad } from "./pad.js";
-import { paintInput } from "./paint.js";
-import { Compare } from "./panels/compare.js";
-import { Inside } from "./panels/inside.js";
-import { Models } from "./panels/models.js";
-import { Why } from "./panels/why.js";
-import { digitPicture, wholePadPicture } from "./raster.js";
+import { post } from "../common/api.js";
+import { Bars } from "../common/bars.js";
+import { $, $$, announce } from "../common/dom.js";
+import { Latest } from "../common/latest.js";
+import { paintInput } from "../common/paint.js";
+import { Trouble } from "../common/trouble.js";
+import { percent, verdict } from "../common/words.js";
+import { Pad } from "../pad/pad.js";
+import { digitPicture, wholePadPicture } from "../pad/raster.js";
+import { Compare } from "../panels/compare.js";
+import { Inside } from "../panels/inside.js";
+import { Models } from "../panels/models.js";
+import { Why } from "../panels/why.js";
 import { SeveralHint } from "./several-hint.js";
-import { Trouble } from "./trouble.js";
-import { percent, verdict } from "./words.js";
 
 export class DigitView {
   /** `carryOver(content)` hands the pad's content to the Number view. */

@@ -1,6 +1,6 @@
 // Numbers as pictures. They are light on dark in both themes, as the network sees them.
 
-import { clamp } from "./raster.js";
+import { clamp } from "../pad/raster.js";
 
 const NIGHT = [18, 25, 48];
 const BLUE = [74, 112, 232];

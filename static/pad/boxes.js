@@ -1,6 +1,6 @@
 // The boxes that the Number view draws over its input.
 
-import { svg } from "./dom.js";
+import { svg } from "../common/dom.js";
 
 const ROOM = 0.07; // of a digit's height, so that the outline clears the ink
 

@@ -1,15 +1,15 @@
 // The Number view: from the wide pad to the text, with a box round each character.
 
-import { post } from "./api.js";
-import { Bars } from "./bars.js";
-import { drawBoxes } from "./boxes.js";
-import { copyOnClick } from "./copy.js";
-import { $, announce, html, press } from "./dom.js";
-import { Latest } from "./latest.js";
-import { Pad } from "./pad.js";
-import { linePicture } from "./raster.js";
-import { Trouble } from "./trouble.js";
-import { percent, readingVerdict, verdict } from "./words.js";
+import { post } from "../common/api.js";
+import { Bars } from "../common/bars.js";
+import { copyOnClick } from "../common/copy.js";
+import { $, announce, html, press } from "../common/dom.js";
+import { Latest } from "../common/latest.js";
+import { Trouble } from "../common/trouble.js";
+import { percent, readingVerdict, verdict } from "../common/words.js";
+import { drawBoxes } from "../pad/boxes.js";
+import { Pad } from "../pad/pad.js";
+import { linePicture } from "../pad/raster.js";
 
 const NOTHING = { status: "blank", text: "", digits: [], marks: [] };
 const LONG_TEXT = 14; // characters, past which the type gets smaller

@@ -1,10 +1,10 @@
 // Points to the Number view when the Digit pad holds several digits.
 
-import { post } from "./api.js";
-import { $ } from "./dom.js";
-import { Latest } from "./latest.js";
-import { bounds, linePicture } from "./raster.js";
-import { count } from "./words.js";
+import { post } from "../common/api.js";
+import { $ } from "../common/dom.js";
+import { Latest } from "../common/latest.js";
+import { count } from "../common/words.js";
+import { bounds, linePicture } from "../pad/raster.js";
 
 export class SeveralHint {
   constructor(pad, carryOver) {

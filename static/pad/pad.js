@@ -1,7 +1,7 @@
 // A surface that holds either strokes or an image file, with undo.
 // The ink is SVG, so it survives any resize and is sharp at any pixel ratio.
 
-import { $, svg } from "./dom.js";
+import { $, svg } from "../common/dom.js";
 import { Preview } from "./preview.js";
 import { clamp } from "./raster.js";
 
