@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
 from digitpad.errors import DigitpadError, TooLarge, UnsupportedImage
-from digitpad.vision import decode
+from digitpad.vision import image_files
 from digitpad.vision.normalise import normalise, resize_only
 from samples import encode
 from tests.pictures import image, ink_of, painted, placed
@@ -80,6 +80,6 @@ def test_other_formats_are_refused():
 
 def test_heic_without_its_decoder_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    monkeypatch.setattr(decode, "heic_format", decode.heic_format.__wrapped__)
+    monkeypatch.setattr(image_files, "heic_format", image_files.heic_format.__wrapped__)
     with pytest.raises(UnsupportedImage, match="pip install pillow-heif"):
         normalise(b"\0\0\0\x18ftypheic" + bytes(40))
