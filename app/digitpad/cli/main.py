@@ -1,37 +1,23 @@
 """The command line. It imports a command only to run it, so that `--help` is instant."""
 
 import argparse
-import gc
-import math
+import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NoReturn
 
 from digitpad import __version__
-from digitpad.errors import DigitpadError
+from digitpad.cli.options import add_mnist, add_report, add_weights, number
+from digitpad.errors import DigitpadError, is_out_of_memory
+from digitpad.system.threads import configure_process
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
-
-
-def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
-    def parse(text: str) -> Any:
-        try:
-            if math.isfinite(value := kind(text)) and least <= value <= most:
-                return value
-        except (ValueError, OverflowError):
-            pass
-        noun = "a whole number" if kind is int else "a number"
-        bounds = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
-        raise argparse.ArgumentTypeError(f"{text!r} is not {noun} {bounds}")
-
-    return parse
 
 
 def sizes(text: str) -> tuple[int, ...]:
@@ -133,79 +119,54 @@ def add_evaluate(command: Parser) -> None:
     add_report(command)
 
 
-def add_predict(command: Parser) -> None:
-    command.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-    add_weights(command)
-    output = command.add_mutually_exclusive_group()
-    output.add_argument("--json", action="store_true", help="print JSON")
-    output.add_argument("--out", type=Path, metavar="FILE.csv", help="write CSV")
+NOT_YET_MOVED = {"serve": add_serve, "train": add_train, "evaluate": add_evaluate}
 
-
-def add_read(command: Parser) -> None:
-    add_predict(command)
-    command.add_argument("--length", type=number(int, 1, 200), metavar="N", help="digits to expect")
-    command.add_argument(
-        "--annotate", type=Path, metavar="DIR", help="save the pictures with their boxes"
-    )
-
-
-def add_weights(command: Parser) -> None:
-    command.add_argument(
-        "--weights", metavar="FILE", help="a file, or a shipped model (default: best)"
-    )
-
-
-def add_mnist(command: Any) -> None:
-    command.add_argument(
-        "--mnist",
-        type=Path,
-        metavar="DIR",
-        help="MNIST's four files, or mnist.npz (default: DIGITPAD_MNIST, else a download)",
-    )
-
-
-def add_report(command: Parser) -> None:
-    command.add_argument("--report", type=Path, metavar="FILE.html", help="write a page of charts")
-
-
+# Each is a module of this package, with `add_options(parser)` and `run(options)`.
 COMMANDS = {
-    "serve": (add_serve, "run the page and the API"),
-    "train": (add_train, "train a network and save its weights"),
-    "evaluate": (add_evaluate, "score a weights file"),
-    "predict": (add_predict, "read one digit from each image, or each row of a Kaggle CSV"),
-    "read": (add_read, "read the numbers in each image"),
+    "serve": "run the page and the API",
+    "train": "train a network and save its weights",
+    "evaluate": "score a weights file",
+    "predict": "read one digit from each image, or each row of a Kaggle CSV",
+    "read": "read the numbers in each image",
 }
 
 
-def import_command(name: str) -> ModuleType:
-    """Imports make many objects and no garbage, so the collector need never look at them."""
-    gc.disable()
-    try:
-        return import_module(f"digitpad.cli.{name}")
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """Only the chosen command is imported and asked for its options."""
     parser = Parser(prog="digitpad", description="Reads handwritten digits.")
     parser.add_argument("--version", action="version", version=f"digitpad {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (add_options, about) in COMMANDS.items():
-        add_options(commands.add_parser(name, help=about, description=about.capitalize() + "."))
-    options = parser.parse_args(arguments)
+    for name, about in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=about, description=f"{about[0].upper()}{about[1:]}."
+        )
+        if name in arguments[:1]:
+            module = import_module(f"digitpad.cli.{name}")
+            (getattr(module, "add_options", None) or NOT_YET_MOVED[name])(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Our own threads do the work; idle BLAS threads would only spin and take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name may be outside the code page
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(import_command(options.command).run(options))
+        options = parse(sys.argv[1:] if arguments is None else arguments)
+        configure_process()
+        sys.exit(options.run(options))
     except KeyboardInterrupt:
-        parser.exit(130, "digitpad: interrupted\n")
+        print("digitpad: interrupted", file=sys.stderr)
+        sys.exit(130)
     except BrokenPipeError:  # as in `digitpad predict ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
-    except MemoryError:
-        sys.exit("digitpad: there is not enough memory for that")
-    except OSError as error:
-        sys.exit(f"digitpad: {error.filename or 'error'}: {error.strerror}")
     except DigitpadError as error:
         sys.exit(f"digitpad: {error}")
+    except Exception as error:
+        if is_out_of_memory(error):
+            sys.exit("digitpad: there is not enough memory for that")
+        if isinstance(error, OSError):
+            sys.exit(f"digitpad: {error.filename or 'error'}: {error.strerror}")
+        raise

@@ -1,8 +1,9 @@
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
 from digitpad.cli import results as many
+from digitpad.cli.options import add_json_or_out, add_paths, add_weights
 from digitpad.data.kaggle import read_csv
 from digitpad.digits.classify import Classifier, Prediction, load
 from digitpad.errors import DigitpadError
@@ -10,6 +11,12 @@ from digitpad.system.assets import weights_path
 from digitpad.system.outputs import check_outputs
 from digitpad.system.threads import tune_for_small_work, usable_cpus
 from digitpad.vision.normalise import Digit, normalise
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_paths(parser)
+    add_weights(parser)
+    add_json_or_out(parser)
 
 
 def run(options: Namespace) -> int:

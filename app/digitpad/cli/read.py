@@ -1,11 +1,12 @@
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from digitpad.cli import results as many
+from digitpad.cli.options import add_json_or_out, add_paths, add_weights, number
 from digitpad.digits.classify import Classifier, load
 from digitpad.reading.read import Reading, read
 from digitpad.system.assets import weights_path
@@ -14,6 +15,16 @@ from digitpad.vision.decode import MAX_PIXELS, decode
 
 COLOURS = {"ok": "#0a7d3b", "unsure": "#d9480f"}
 KEPT_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_paths(parser)
+    add_weights(parser)
+    add_json_or_out(parser)
+    parser.add_argument("--length", type=number(int, 1, 200), metavar="N", help="digits to expect")
+    parser.add_argument(
+        "--annotate", type=Path, metavar="DIR", help="save the pictures with their boxes"
+    )
 
 
 def run(options: Namespace) -> int:

@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,7 +10,6 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
@@ -27,18 +27,34 @@ def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     return cpus
 
 
-def tune_for_small_work() -> AbstractContextManager[object]:
+def configure_process() -> None:
+    """Settings for a process that is ours: a command, a server worker or a pool's worker.
+
+    They last for ever and affect all code in the process, so the Python API never calls this.
+    """
+    import cv2  # loads NumPy's BLAS too; not at the top, where `--help` would wait for it
+
+    cv2.setNumThreads(1)  # we run one picture on each thread
+    one_blas_thread()
+    # Pillow warns of sizes that we refuse, and of flaws in metadata that we do not use.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
     """One BLAS thread, since our own threads do better. It lasts until the result is exited."""
-    # Freeing one large block teaches glibc to keep freed memory, not fault it in for each batch.
-    np.empty(30 << 20, np.uint8)
     limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
     return limit
+
+
+def tune_for_small_work() -> AbstractContextManager[object]:
+    configure_process()
+    return one_blas_thread()
 
 
 @contextmanager
 def worker_threads() -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(usable_cpus())
-    with tune_for_small_work():
+    with one_blas_thread():
         try:
             yield pool
         finally:

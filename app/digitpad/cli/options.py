@@ -1,0 +1,58 @@
+"""Options that several commands share. Only the standard library, so that `--help` is instant."""
+
+import argparse
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            if math.isfinite(value := kind(text)) and least <= value <= most:
+                return value
+        except (ValueError, OverflowError):
+            pass
+        noun = "a whole number" if kind is int else "a number"
+        bounds = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
+        raise argparse.ArgumentTypeError(f"{text!r} is not {noun} {bounds}")
+
+    return parse
+
+
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="an image, a PDF, a folder, or - for standard input",
+    )
+
+
+def add_json_or_out(
+    parser: argparse.ArgumentParser, metavar: str = "FILE.csv", about: str = "write CSV"
+) -> None:
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print JSON")
+    output.add_argument("--out", type=Path, metavar=metavar, help=about)
+
+
+def add_weights(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--weights", metavar="FILE", help="a file, or a shipped model (default: best)"
+    )
+
+
+def add_mnist(parser: Any) -> None:
+    parser.add_argument(
+        "--mnist",
+        type=Path,
+        metavar="DIR",
+        help="MNIST's four files, or mnist.npz (default: DIGITPAD_MNIST, else a download)",
+    )
+
+
+def add_report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="write a page of charts")
