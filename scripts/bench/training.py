@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
@@ -13,8 +13,9 @@ from timing import PEERS, in_turn, print_kernel, report, run, seconds
 from digitpad.data import mnist
 from digitpad.data.dataset import Dataset
 from digitpad.models import weights
-from digitpad.training.loop import fit
+from digitpad.training.digit_course import DigitCourse
 from digitpad.training.recipes import RECIPES
+from digitpad.training.train import run_epochs
 from harness import DIGITPAD
 
 
@@ -38,11 +39,11 @@ def race_to_99(place: Path, out: Path) -> None:
     print("Mean test accuracy:", {name: f"{mean(own):.3%}" for name, own in accuracy.items()})
 
     # Forward, and back to the weights and to the input: three products of two operations each.
-    network = model.network
-    first = network.layers[0].weights.size * np.prod(network.shapes()[0][1:])
+    network, shape = model.network, model.task.example_shape
+    first = network.layers[0].weights.size * np.prod(network.shapes(shape)[0][1:])
     work = (
         2
-        * (3 * network.multiply_adds - first)
+        * (3 * network.count_multiply_adds(shape) - first)
         * model.recipe["training_images"]
         * len(model.history)
     )
@@ -73,8 +74,13 @@ def per_example_epoch(data: Dataset) -> None:
 
 def race_sigmoid(data: Dataset) -> None:
     recipe, rng = replace(RECIPES["sigmoid"], epochs=1), np.random.default_rng(0)
+
+    def ours() -> None:
+        network = recipe.build(10, rng)
+        deque(run_epochs(network, DigitCourse(network, recipe, data, data[:0], rng)), maxlen=0)
+
     contenders = {
-        "ours": lambda: fit(recipe.build(10, rng), recipe, data, data[:0], rng),
+        "ours": ours,
         "Per-example NumPy loop": lambda: per_example_epoch(data),
     }
     timed = {

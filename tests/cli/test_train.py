@@ -8,7 +8,10 @@ from pathlib import Path
 import httpx
 import pytest
 
+from digitpad.digits.forward import logits_of
 from digitpad.models import weights
+from digitpad.models.cards import describe
+from digitpad.models.model import DIGIT
 from digitpad.system.assets import ROOT, SHIPPED
 from harness import DIGITPAD
 
@@ -42,7 +45,7 @@ def test_a_fresh_quick_model_scores_the_same_served_as_evaluated(cli, mnist_test
 def test_best_trains_on_mnist_alone(train):
     train("--recipe best --limit 600 --epochs 1")
     model = weights.load(OUT)
-    assert (model.network.classes, model.recipe["training_images"]) == (11, 600)
+    assert (model.classes, model.recipe["training_images"]) == (11, 600)
 
 
 def test_every_override_reaches_the_saved_model(train):
@@ -55,7 +58,7 @@ def test_every_override_reaches_the_saved_model(train):
     train(f"--hidden 64,32 --dense-only --augment {flags} --report report.html")
     model = weights.load(OUT)
     assert model.recipe.items() >= (changes | {"augment": True, "training_images": 800}).items()
-    assert model.network.describe() == "28x28, dense 64, dense 32, dense 10"
+    assert describe(model.network, DIGIT) == "28x28, dense 64, dense 32, dense 10"
     assert model.history[-1]["epoch"] == 3
     assert "dense 64, dense 32" in Path("report.html").read_text(encoding="utf-8")
 
@@ -73,7 +76,7 @@ def test_the_default_recipe_still_learns_from_tiny_batches(train):
 def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
     result = cli("train", "--data", labelled, "--out", OUT, "--dense-only")
     assert "MNIST" not in result.stderr
-    assert weights.load(OUT).network.classes == 11
+    assert weights.load(OUT).classes == 11
     figures = json.loads(cli("evaluate", "--weights", OUT, "--data", labelled, "--json").stdout)
     assert figures["count"] == 230
     assert figures["accuracy"] > 0.85
@@ -85,7 +88,7 @@ def test_fine_tuning_starts_from_the_given_weights(cli, labelled, mnist_test):
     before, after = weights.load(SHIPPED["quick"]).network, weights.load(OUT).network
     assert 0 < abs(after.parameters[0] - before.parameters[0]).max() < 0.05
     assert (
-        after.logits(mnist_test.pictures[:500]).argmax(0) == mnist_test.labels[:500]
+        logits_of(after, mnist_test.pictures[:500]).argmax(0) == mnist_test.labels[:500]
     ).mean() > 0.97
 
 

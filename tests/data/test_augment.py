@@ -14,7 +14,7 @@ def test_every_picture_changes_and_stays_the_same_digit(pair, best):
     clean, warped = pair
     assert (warped.min(), warped.max()) == (0, 255)
     assert abs(warped - clean.pictures).mean(axis=(1, 2)).min() > 1
-    assert np.mean(best.network.logits(warped).argmax(axis=0) == clean.labels) > 0.97
+    assert np.mean(best.logits(warped).argmax(axis=0) == clean.labels) > 0.97
 
 
 def test_warping_does_not_blur(pair):
@@ -29,7 +29,7 @@ def test_warping_does_not_blur(pair):
 def test_the_shipped_model_reads_grainy_strokes(mnist_test, best):
     clean = mnist_test[:500]
     grainy = clean.pictures * (np.random.default_rng(0).random(clean.pictures.shape) > 0.25)
-    assert np.mean(best.network.logits(grainy).argmax(axis=0) == clean.labels) > 0.97
+    assert np.mean(best.logits(grainy).argmax(axis=0) == clean.labels) > 0.97
 
 
 def test_no_ink_leaks_from_one_picture_into_the_next():

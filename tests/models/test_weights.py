@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 from numpy.lib import format as npy
 from numpy.testing import assert_allclose, assert_array_equal
 
+import digitpad
+from digitpad.digits.forward import logits_of
 from digitpad.errors import DigitpadError
 from digitpad.models import weights
+from digitpad.models.model import DIGIT, Calibration, Task
 from digitpad.nn.layers import ReLU
 from tests.faults import FULL_DISK, KILLED, run_with
 
@@ -34,8 +37,8 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("weights") / "model.npz"
 
 
-def altered(path, change):
-    with np.load(FORMAT_1) as archive:
+def altered(path, change, original=FORMAT_1):
+    with np.load(original) as archive:
         arrays = dict(archive)
     header = json.loads(str(arrays.pop("header")))
     change(header, arrays)
@@ -54,9 +57,10 @@ def refusal(path):
 def test_a_format_1_file_keeps_opening_and_gives_the_same_outputs():
     model = weights.load(FORMAT_1)
     assert len({type(layer) for layer in model.network.layers}) == 8
-    assert_allclose(model.network.logits(STRIPES).T, EXPECTED, atol=1e-4)
-    assert model.calibration == weights.Calibration(1.25, 0.95, 0.75)
+    assert_allclose(logits_of(model.network, STRIPES).T, EXPECTED, atol=1e-4)
+    assert model.calibration == Calibration(1.25, 0.95, 0.75)
     assert (model.recipe, model.scores) == ({"name": "every layer"}, {"validation": 0.5})
+    assert model.task == DIGIT
     assert model.history == [{"epoch": 1, "training_loss": 2}]
 
 
@@ -65,9 +69,44 @@ def test_a_model_comes_back_exactly_from_the_name_it_was_given(tmp_path, name):
     model = weights.load(FORMAT_1)
     weights.save(model, tmp_path / name)
     again = weights.load(tmp_path / name)
-    assert_array_equal(again.network.logits(STRIPES), model.network.logits(STRIPES))
+    assert_array_equal(logits_of(again.network, STRIPES), logits_of(model.network, STRIPES))
     assert vars(again) | {"network": None} == vars(model) | {"network": None}
     assert [file for file in tmp_path.rglob("*") if file.is_file()] == [tmp_path / name]
+
+
+def test_a_line_model_comes_back_and_is_refused_where_a_digit_model_is_needed(path, line_model):
+    weights.save(line_model, path)
+    again = weights.load(path, "line")
+    assert (again.task, again.calibration) == (line_model.task, line_model.calibration)
+    strip = np.random.default_rng(0).random((1, 8, 50, 2), np.float32)
+    assert_array_equal(again.network.output(strip), line_model.network.output(strip))
+    with pytest.raises(DigitpadError, match=r"model.npz reads whole lines, and .* single digits$"):
+        digitpad.load(path)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"alphabet": "01"}, "columns of 3 scores"),
+        ({"alphabet": "011"}, "different characters"),
+        ({"task": "poem"}, "not one of digit, line"),
+        ({"task": "digit"}, "whole numbers"),
+        ({"input": {"height": 12, "width": None}}, "12x48 picture"),
+        ({"input": {"height": 10**9, "width": None}}, "whole numbers from 1 to 512"),
+    ],
+)
+def test_a_network_must_fit_what_its_file_declares(path, line_model, changes, words):
+    weights.save(line_model, path)
+    assert words in refusal(altered(path, lambda header, _: header.update(changes), path))
+
+
+def test_a_model_of_another_alphabet_opens_but_reads_no_digits(path):
+    model = weights.load(FORMAT_1)
+    model.task = Task("digit", 28, 28, "abcdefghijk")
+    weights.save(model, path)
+    assert weights.load(path).task == model.task
+    with pytest.raises(DigitpadError, match="digits 0 to 9"):
+        digitpad.load(path)
 
 
 def test_a_layer_with_no_name_says_how_to_get_one(path):
@@ -96,12 +135,12 @@ def test_a_missing_file_a_folder_and_a_foreign_npz_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda header, _: header.update(format_version=2), "upgrade digitpad"),
+        (lambda header, _: header.update(format_version=3), "upgrade digitpad"),
         (lambda header, _: header.pop("architecture"), "lacks 'architecture'"),
         (lambda header, _: header["architecture"][0].update(type="Network"), "lacks 'Network'"),
-        (lambda header, _: header["architecture"][0].update(factor=[1, 2]), "not all numbers"),
+        (lambda header, _: header["architecture"][0].update(factor=[1, "2"]), "not all numbers"),
         (lambda header, _: header["architecture"][1].update(padding=10**6), "padding"),
-        (lambda header, _: header["architecture"].pop(), "ten or eleven"),
+        (lambda header, _: header["architecture"].pop(), "10 or 11 scores"),
         (lambda header, _: header["calibration"].update(temperature=0), "calibration"),
         (lambda _, arrays: arrays.pop("1.bias"), "bias"),
         (lambda _, arrays: arrays["5.weights"].fill(np.nan), "finite"),
@@ -138,7 +177,7 @@ def test_changed_bytes_are_refused_or_change_no_answer(path, place, new, removed
     except DigitpadError as error:
         assert "\n" not in str(error)
     else:
-        assert_allclose(model.network.logits(STRIPES).T, EXPECTED, atol=1e-4)
+        assert_allclose(logits_of(model.network, STRIPES).T, EXPECTED, atol=1e-4)
 
 
 @settings(max_examples=200)
@@ -155,7 +194,7 @@ def test_any_header_is_refused_or_gives_a_network_that_runs(path, data, value):
         assert "\n" not in str(error)
     else:
         with np.errstate(all="ignore"):
-            assert model.network.for_inference().logits(STRIPES).shape == (11, 3)
+            assert logits_of(model.network.for_inference(), STRIPES).shape == (11, 3)
 
 
 @pytest.mark.parametrize("fault", [KILLED, FULL_DISK], ids=["kill -9", "full disk"])

@@ -22,7 +22,7 @@ def check_gradients(layer, x, training=False):
     """Compare a layer's derivatives with finite differences, for a random upstream gradient."""
 
     def forward():  # the same random choices each time
-        return layer.forward(x, np.random.default_rng(1) if training else None)
+        return layer.forward_training(x, np.random.default_rng(1)) if training else layer.forward(x)
 
     step = forward()
     dy = np.random.default_rng(2).normal(size=step.output.shape)

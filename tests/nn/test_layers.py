@@ -60,12 +60,21 @@ def test_a_layer_keeps_float32_and_changes_neither_itself_nor_its_arguments(name
             getattr(layer, field).flags.writeable = False
     fields = set(vars(layer))
     x.flags.writeable = False
-    step = layer.forward(x, rng)
+    step = layer.forward_training(x, rng)
     dy = np.ones_like(step.output)
     dy.flags.writeable = False
     results = [step.output, step.input_gradient(dy), *step.parameter_gradients(dy)]
     assert {result.dtype.name for result in results} == {"float32"}
     assert set(vars(layer)) == fields
+
+
+def test_a_learners_layer_gets_the_generator_in_training_only():
+    class Noise(ReLU):
+        def forward(self, x, rng=None):
+            return super().forward(x if rng is None else x + rng.random())
+
+    x = np.ones((1, 1))
+    assert Noise().forward(x).output == 1 < Noise().forward_training(x, np.random.default_rng(0))[0]
 
 
 def test_dense_is_a_weighted_sum():
@@ -81,7 +90,7 @@ def test_sigmoid_follows_its_formula_and_cannot_overflow():
 
 def test_dropout_keeps_the_average_and_rests_in_inference():
     x = np.ones((200, 200))
-    dropped = Dropout(0.3).forward(x, np.random.default_rng(0)).output
+    dropped = Dropout(0.3).forward_training(x, np.random.default_rng(0)).output
     assert np.mean(dropped == 0) == pytest.approx(0.3, abs=0.01)
     assert dropped.mean() == pytest.approx(1, abs=0.02)
     assert_array_equal(Dropout(0.3).forward(x).output, x)
@@ -90,7 +99,7 @@ def test_dropout_keeps_the_average_and_rests_in_inference():
 def test_batch_norm_standardises_and_remembers_what_it_measured():
     rng = np.random.default_rng(0)
     x, layer = rng.normal(5, 3, (2, 4, 4, 50)), initialise.batch_norm(2)
-    trained = layer.forward(x, rng).output
+    trained = layer.forward_training(x, rng).output
     assert_allclose(trained.mean(axis=(1, 2, 3)), 0, atol=1e-9)
     assert_allclose(trained.std(axis=(1, 2, 3)), 1, atol=1e-5)
     layer.measure(x)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from digitpad.models import weights
+from digitpad.models.model import Model
 from digitpad.system.assets import SHIPPED
 from digitpad.training.report import write_report
 from digitpad.training.scores import Evaluation, evaluate
@@ -23,7 +24,7 @@ def section(page, name):
     return re.search(rf'<section id="{name}">(.*?)</section>', page, re.DOTALL)[1]
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", ["best", "quick", "sigmoid", "shallow"])
 def test_a_report_is_whole_and_loads_nothing(report, few, name):
     model = weights.load(SHIPPED[name])
     evaluation = evaluate(model, few[:300])
@@ -50,7 +51,7 @@ def test_mistakes_come_most_confident_first_and_may_be_non_digits(report, few):
     ("history", "curves"), [([], 0), ([{"epoch": 1, "training_loss": 1}], 2), ([{}], 2)]
 )
 def test_a_report_needs_no_history_validation_or_mistakes(report, few, history, curves):
-    model = weights.Model(weights.load(SHIPPED["shallow"]).network, history=history)
+    model = Model(weights.load(SHIPPED["shallow"]).network, history=history)
     page = report(model, Evaluation(few[:2], few.labels[:2], np.ones(2)), name="<i>mine")
     assert section(page, "curves").count("<img") == curves
     assert "no mistakes" in section(page, "mistakes")

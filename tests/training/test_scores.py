@@ -5,6 +5,7 @@ import pytest
 
 from digitpad.data.dataset import Dataset
 from digitpad.models import weights
+from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Scale
 from digitpad.nn.network import Network
 from digitpad.system.assets import SHIPPED
@@ -46,4 +47,4 @@ def test_the_bar_for_turning_a_digit_away_is_above_every_validation_digit(best, 
     calibration = calibrate(best.network, few)
     model = replace(best.model, calibration=calibration)
     assert calibration.not_a_digit >= 0.9
-    assert weights.NOT_A_DIGIT not in evaluate(model, few).answers
+    assert NOT_A_DIGIT not in evaluate(model, few).answers

@@ -1,15 +1,16 @@
 import json
 from argparse import Namespace
 from collections.abc import Callable
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from digitpad.cli.progress import say
 from digitpad.data import mnist
 from digitpad.data.sources import load_data
 from digitpad.errors import DigitpadError
 from digitpad.models import weights
+from digitpad.models.model import Model
 from digitpad.system.assets import weights_path
 from digitpad.system.outputs import check_outputs, files_under
 from digitpad.training.scores import Evaluation, evaluate
@@ -18,7 +19,7 @@ from digitpad.training.scores import Evaluation, evaluate
 def run(options: Namespace) -> None:
     write_report = report_writer(options.report)
     path = weights_path(options.weights)
-    model = weights.load(path)
+    model = weights.load(path, "digit")
     place = options.data or mnist.locate(options.mnist)
     check_outputs([options.report], files_under([place, path]))
     evaluation = evaluate(model, load_data(place) if options.data else mnist.load(place, "test"))
@@ -27,7 +28,7 @@ def run(options: Namespace) -> None:
     print(json.dumps(summary) if options.json else as_table(summary))
 
 
-def report_writer(path: Path | None) -> Callable[[str, weights.Model, Evaluation], None]:
+def report_writer(path: Path | None) -> Callable[[str, Model, Evaluation], None]:
     """Found before the work starts, so that a missing library does not waste a training run."""
     if path is None:
         return lambda *_: None
@@ -35,7 +36,11 @@ def report_writer(path: Path | None) -> Callable[[str, weights.Model, Evaluation
         raise DigitpadError("--report needs matplotlib: run `pip install matplotlib`")
     from digitpad.training.report import write_report
 
-    return partial(write_report, path)
+    def write(name: str, model: Model, evaluation: Evaluation) -> None:
+        write_report(path, name, model, evaluation)
+        say(f"Saved {path}")
+
+    return write
 
 
 def as_table(summary: dict[str, Any]) -> str:

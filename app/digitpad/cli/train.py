@@ -1,18 +1,17 @@
 from argparse import Namespace
-from dataclasses import fields, replace
+from dataclasses import fields
 
 from digitpad.cli.evaluate import report_writer
+from digitpad.cli.watch import watch
 from digitpad.data import mnist
 from digitpad.data.sources import load_data
 from digitpad.errors import DigitpadError
 from digitpad.models import weights
 from digitpad.system.assets import weights_path
 from digitpad.system.outputs import check_outputs, files_under
-from digitpad.training.recipes import FINE_TUNING, RECIPES, USUAL_RATES, Recipe
+from digitpad.training.recipes import FINE_TUNING, NETWORK_SETTINGS, RECIPES, Recipe, adjusted
 from digitpad.training.scores import evaluate
 from digitpad.training.train import train
-
-MUON_BATCH = RECIPES["quick"].batch_size  # the size that Muon's rates were tuned for
 
 
 def run(options: Namespace) -> None:
@@ -22,9 +21,9 @@ def run(options: Namespace) -> None:
     uses_mnist = options.mnist or not options.data or recipe.name == "best"
     place = mnist.locate(options.mnist) if uses_mnist else None
     check_outputs([options.out, options.report], files_under([*options.data, place, start]))
-    earlier = weights.load(start) if start else None
+    earlier = weights.load(start, "digit") if start else None
     test = mnist.load(place, "test") if place else None
-    model, evaluation = train(
+    events = train(
         recipe,
         mnist.load(place, "train") if place else None,
         [load_data(path) for path in options.data],
@@ -33,6 +32,7 @@ def run(options: Namespace) -> None:
         exact_epochs=options.epochs is not None,
         curve_points=12 if options.report else 1,
     )
+    model, evaluation = watch(events)
     title = "Validation" if "validation" in model.scores else "Training"
     if test:
         evaluation, title = evaluate(model, test), "MNIST test"
@@ -51,27 +51,8 @@ def chosen_recipe(options: Namespace) -> Recipe:
     }
     if options.dense_only:
         changes["convolutions"] = ()
-    recipe = RECIPES[options.recipe or "quick"]
-    if options.start:
-        if options.recipe or changes.keys() & {"hidden", "activation", "convolutions"}:
-            raise DigitpadError(
-                "--from keeps its network: drop --recipe, --hidden, --activation and --dense-only"
-            )
-        recipe = FINE_TUNING
-    if options.optimiser not in (None, recipe.optimiser):
-        # Each optimiser has its own scale of rate, and the recipe's was for another.
-        changes.setdefault("rate", USUAL_RATES[options.optimiser] * (0.1 if options.start else 1))
-        changes["pixel_scale"] = 1
-    if (
-        (options.optimiser or recipe.optimiser) == "muon"
-        and options.batch_size
-        and not options.rate
-    ):
-        # Muon takes a full step however noisy the gradient, so a small batch needs a lower rate.
-        share = min(1, options.batch_size / MUON_BATCH)
-        changes["rate"] = changes.get("rate", recipe.rate) * share**0.5
-    if options.early_stopping:
-        changes.setdefault("epochs", max(recipe.epochs, 30))
-    if changes:
-        changes["description"] = f"The {recipe.name} recipe, with changes"
-    return replace(recipe, **changes)
+    if options.start and (options.recipe or changes.keys() & NETWORK_SETTINGS):
+        raise DigitpadError(
+            "--from keeps its network: drop --recipe, --hidden, --activation and --dense-only"
+        )
+    return adjusted(FINE_TUNING if options.start else RECIPES[options.recipe or "quick"], **changes)

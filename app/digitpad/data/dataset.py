@@ -1,7 +1,7 @@
 """Labelled 28x28 pictures, and the split into training and validation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -16,18 +16,24 @@ class Dataset:
     name: str
     pictures: Array  # (count, 28, 28), 0 to 255, light ink
     labels: Array  # (count,), a digit or NOT_A_DIGIT
+    several: Array = field(default_factory=lambda: np.empty(0, bool))
+    """(count,), true where the normaliser saw more than one character. By default, nowhere."""
+
+    def __post_init__(self) -> None:
+        if not len(self.several):
+            object.__setattr__(self, "several", np.zeros(len(self), bool))
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getitem__(self, which: Any) -> "Dataset":
-        return replace(self, pictures=self.pictures[which], labels=self.labels[which])
+        return Dataset(self.name, self.pictures[which], self.labels[which], self.several[which])
 
     def shuffled(self) -> "Dataset":
         """In a fixed random order, so that every run holds back the same images."""
         return self[np.random.default_rng(0).permutation(len(self))]
 
-    def split(self) -> tuple["Dataset", "Dataset"]:
+    def hold_back(self) -> tuple["Dataset", "Dataset"]:
         """The first images for training, and the last for validation."""
         held_back = max(round(VALIDATION_SHARE * len(self)), min(len(self) // 5, 50))
         return self[: len(self) - held_back], self[len(self) - held_back :]
@@ -45,4 +51,5 @@ def join(parts: Sequence[Dataset]) -> Dataset:
         ", ".join(dict.fromkeys(part.name for part in parts)),
         np.concatenate([part.pictures for part in parts]),
         np.concatenate([part.labels for part in parts]),
+        np.concatenate([part.several for part in parts]),
     )

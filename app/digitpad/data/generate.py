@@ -12,7 +12,7 @@ import numpy as np
 
 from digitpad.data.dataset import Dataset
 from digitpad.data.styles import DIGITS, NOT_DIGITS
-from digitpad.models.weights import NOT_A_DIGIT
+from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Array, Rng
 from digitpad.vision.marks import Mark, merge, trim
 from digitpad.vision.normalise import to_mnist_form

@@ -26,7 +26,7 @@ class Layout:
     label: int | None
 
     def cells(self, text: str) -> list[str]:
-        return split(text, self.separator)
+        return split_cells(text, self.separator)
 
 
 def read_csv(path: Path) -> tuple[Array, Array | None]:
@@ -52,7 +52,7 @@ def read_csv(path: Path) -> tuple[Array, Array | None]:
     return pictures.round().astype(np.uint8), labels
 
 
-def split(text: str, separator: str) -> list[str]:
+def split_cells(text: str, separator: str) -> list[str]:
     cells = next(csv.reader([text.strip(" \n")], delimiter=separator, skipinitialspace=True))
     while cells and not cells[-1].strip():
         cells.pop()
@@ -65,7 +65,7 @@ def find_table(lines: Iterator[Line]) -> tuple[Layout, Iterator[Line]]:
         if "\0" in text:
             raise DigitpadError("it is not UTF-8 text: save it as CSV UTF-8")
         separator = next((s for s in ";\t|," if text.count(s) >= 100), " ")
-        cells = split(text, separator)
+        cells = split_cells(text, separator)
         numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells)
         if len(cells) >= PIXELS and (numbers < PIXELS / 2 or cells[-1] in ("783", "784")):
             return from_header(cells, separator, number), lines

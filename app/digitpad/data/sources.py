@@ -8,7 +8,7 @@ from digitpad.cli.progress import progress
 from digitpad.data.dataset import Dataset
 from digitpad.data.kaggle import read_csv
 from digitpad.errors import DigitpadError
-from digitpad.models.weights import NOT_A_DIGIT
+from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Array
 from digitpad.system.file_pool import over_files
 

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from digitpad.digits.classify import Classifier, Prediction, load, prepare
+from digitpad.digits.forward import as_batch
 from digitpad.errors import DigitpadError
-from digitpad.models.weights import NOT_A_DIGIT
+from digitpad.models.model import NOT_A_DIGIT, SIDE
 from digitpad.nn.convolution import Convolution
 from digitpad.nn.layers import Array, Dense
 from digitpad.nn.losses import softmax
-from digitpad.nn.network import SIDE, Network, as_batch, input_gradient
+from digitpad.nn.network import Network, input_gradient
 from digitpad.vision.decode import Source
 
 FADES = 12  # pictures on the way from blank paper to full ink

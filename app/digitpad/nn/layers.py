@@ -34,7 +34,11 @@ class Layer(ABC):
 
     @abstractmethod
     def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
-        """Run the layer. Training passes a random generator; inference passes none."""
+        """Run the layer. `rng` is for any random choices; inference makes none."""
+
+    def forward_training(self, x: Array, rng: Rng) -> Step:
+        """Run the layer in training mode. Only dropout and batch norm act differently there."""
+        return self.forward(x, rng)
 
     @property
     def parameters(self) -> list[Array]:
@@ -83,7 +87,7 @@ class Sigmoid(Layer):
 
 @dataclass
 class Scale(Layer):
-    """Multiplies by a constant, for recipes written for pixels of 0 to 255."""
+    """Multiplies by a constant, for networks designed for inputs on another scale."""
 
     factor: float
 
@@ -98,8 +102,9 @@ class Dropout(Layer):
     rate: float
 
     def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
-        if rng is None:
-            return Step(x, lambda dy: dy)
+        return Step(x, lambda dy: dy)
+
+    def forward_training(self, x: Array, rng: Rng) -> Step:
         # The survivors grow to keep the average, so inference has nothing to correct.
         mask = (rng.random(x.shape) >= self.rate).astype(x.dtype) / (1 - self.rate)
         return Step(x * mask, lambda dy: dy * mask)
@@ -128,10 +133,16 @@ class BatchNorm(Layer):
         self.mean[:], self.variance[:] = rows.mean(axis=1), rows.var(axis=1)
 
     def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+        return self.normalise(x, training=False)
+
+    def forward_training(self, x: Array, rng: Rng) -> Step:
+        return self.normalise(x, training=True)
+
+    def normalise(self, x: Array, training: bool) -> Step:
         rows = x.reshape(len(x), -1)
         count = rows.shape[1]
-        centred = rows - (row_sums(rows) / count if rng else self.mean)[:, None]
-        variance = np.vecdot(centred, centred) / count if rng else self.variance
+        centred = rows - (row_sums(rows) / count if training else self.mean)[:, None]
+        variance = np.vecdot(centred, centred) / count if training else self.variance
         deviation = np.sqrt(variance + self.epsilon)
         slope = (self.gain / deviation)[:, None]
         y = centred * slope
@@ -143,7 +154,7 @@ class BatchNorm(Layer):
 
         def input_gradient(dy: Array) -> Array:
             dx: Array = dy.reshape(rows.shape)
-            if rng:  # each input also moved the batch's variance and mean
+            if training:  # each input also moved the batch's variance and mean
                 d_gain, d_bias = parameter_gradients(dy)
                 dx = dx - centred * (d_gain / deviation / count)[:, None]
                 dx -= (d_bias / count)[:, None]

@@ -5,17 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from digitpad.nn.convolution import Convolution, MaxPool
+from digitpad.nn.convolution import Convolution
 from digitpad.nn.layers import Array, BatchNorm, Dense, Dropout, Layer, Rng, Step
-
-SIDE = 28
-
-
-def as_batch(pictures: Array) -> Array:
-    """(batch, 28, 28) pictures of 0 to 255, as layers take them: (1, 28, 28, batch), 0 to 1."""
-    batch = pictures.transpose(1, 2, 0)[None].astype(np.float32, order="C")
-    batch *= 1 / 255
-    return batch
 
 
 @dataclass
@@ -31,40 +22,44 @@ class Network:
         return any(isinstance(layer, Convolution) for layer in self.layers)
 
     @property
-    def classes(self) -> int:
-        return self.shapes()[-1][0]
+    def size(self) -> int:
+        return sum(parameter.size for parameter in self.parameters)
 
-    @property
-    def multiply_adds(self) -> int:
-        """The work of one picture: each weight is used once for each place that it is applied."""
+    def shapes(self, input_shape: tuple[int, ...]) -> list[tuple[int, ...]]:
+        """The shape of each layer's output. Neither these nor `input_shape` has the batch axis."""
+        steps = self.forward(np.zeros((*input_shape, 1), np.float32))
+        return [step.output.shape[:-1] for step in steps]
+
+    def count_multiply_adds(self, input_shape: tuple[int, ...]) -> int:
+        """The work of one example: each weight is used once for each place that it is applied."""
         return sum(
             layer.weights.size * math.prod(shape[1:])
-            for layer, shape in zip(self.layers, self.shapes(), strict=True)
+            for layer, shape in zip(self.layers, self.shapes(input_shape), strict=True)
             if isinstance(layer, Dense | Convolution)
         )
 
-    def shapes(self) -> list[tuple[int, ...]]:
-        """The shape of each layer's output, without the batch."""
-        steps = self.forward(np.zeros((1, SIDE, SIDE, 1), np.float32))
-        return [step.output.shape[:-1] for step in steps]
+    @property
+    def multiply_adds(self) -> int:  # until server/catalogue.py has moved to models/catalogue.py
+        return self.count_multiply_adds((1, 28, 28))
 
-    def describe(self) -> str:
-        words = ["28x28"]
-        for layer in self.layers:
-            if isinstance(layer, Convolution):
-                filters, _, size, _ = layer.weights.shape
-                words.append(f"conv {filters}@{size}x{size}")
-            elif isinstance(layer, Dense):
-                words.append(f"dense {len(layer.bias)}")
-            elif isinstance(layer, MaxPool):
-                words.append("pool")
-        return ", ".join(words)
+    def describe(self) -> str:  # likewise
+        from digitpad.models import cards, model
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> list[Step]:
+        return cards.describe(self, model.DIGIT)
+
+    def forward(self, x: Array) -> list[Step]:
         """Every layer's step. The last one's output is the logits."""
         steps = []
         for layer in self.layers:
-            steps.append(layer.forward(x, rng))
+            steps.append(layer.forward(x))
+            x = steps[-1].output
+        return steps
+
+    def forward_training(self, x: Array, rng: Rng) -> list[Step]:
+        """The same in training mode: dropout is on, and batch norms use this batch's statistics."""
+        steps = []
+        for layer in self.layers:
+            steps.append(layer.forward_training(x, rng))
             x = steps[-1].output
         return steps
 
@@ -73,12 +68,6 @@ class Network:
         for layer in self.layers:
             x = layer.forward(x).output
         return x
-
-    def logits(self, pictures: Array) -> Array:
-        """The (classes, batch) scores of any number of 28x28 pictures."""
-        size = 64 if self.is_convolutional else 512  # few enough for patches to stay in the cache
-        chunks = (as_batch(pictures[i : i + size]) for i in range(0, len(pictures), size))
-        return np.concatenate([self.output(chunk) for chunk in chunks], axis=1)
 
     def measure_batch_norms(self, x: Array) -> None:
         """Store the statistics that inference will use, from a large batch of training data."""
@@ -109,13 +98,13 @@ def parameter_gradients(steps: list[Step], dy: Array) -> list[Array]:
     gradients: list[Array] = []
     for step in reversed(steps):
         gradients[:0] = step.parameter_gradients(dy)
-        if step is not steps[0]:  # training cannot change the picture
+        if step is not steps[0]:  # training cannot change the input
             dy = step.input_gradient(dy)
     return gradients
 
 
 def input_gradient(steps: list[Step], dy: Array) -> Array:
-    """Backpropagate all the way to the picture, to see which pixels move the logits."""
+    """Backpropagate all the way to the input, to see which of its values move the logits."""
     for step in reversed(steps):
         dy = step.input_gradient(dy)
     return dy

@@ -15,6 +15,11 @@ class Optimiser(ABC):
         self.l2 = l2 if parameter.ndim > 1 else 0  # large biases do not cause overfitting
         self.velocity = np.zeros_like(parameter)
 
+    @property
+    def state(self) -> dict[str, Array]:
+        """The arrays that carry over from one step to the next."""
+        return {"velocity": self.velocity}
+
     @abstractmethod
     def direction(self, gradient: Array) -> Array:
         """Which way is uphill, given this gradient and the earlier ones."""
@@ -46,18 +51,27 @@ class Momentum(Optimiser):
 class Adam(Optimiser):
     """Momentum, with each weight's step divided by the usual size of its gradient."""
 
+    beta1 = 0.9  # how much of the running mean of the gradient each step keeps
+    beta2 = 0.99  # the same for its square; the paper's 0.999 suits longer runs
+    epsilon = 1e-8
+
     def __init__(self, parameter: Array, l2: float = 0) -> None:
         super().__init__(parameter, l2)
         self.square = np.zeros_like(parameter)
-        self.steps = 0
+        self.steps = np.array(0)
+
+    @property
+    def state(self) -> dict[str, Array]:
+        return super().state | {"square": self.square, "steps": self.steps}
 
     def direction(self, gradient: Array) -> Array:
         self.steps += 1
-        self.velocity += 0.1 * (gradient - self.velocity)
-        self.square += 0.01 * (gradient * gradient - self.square)
+        self.velocity += (1 - self.beta1) * (gradient - self.velocity)
+        self.square += (1 - self.beta2) * (gradient * gradient - self.square)
         # Both averages start at zero, so early on they are too small by a known factor.
-        correction = math.sqrt(1 - 0.99**self.steps) / (1 - 0.9**self.steps)
-        direction: Array = correction * self.velocity / (np.sqrt(self.square) + 1e-8)
+        t = int(self.steps)
+        correction = math.sqrt(1 - self.beta2**t) / (1 - self.beta1**t)
+        direction: Array = correction * self.velocity / (np.sqrt(self.square) + self.epsilon)
         return direction
 
 

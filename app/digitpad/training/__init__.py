@@ -1,1 +1,1 @@
-"""Data sets, recipes, the training loop and reports. The server never imports this."""
+"""Recipes, the training loop, scores and reports. It yields events and prints nothing."""

@@ -1,164 +1,141 @@
-"""The training loop: forward, loss, backward, step."""
+"""The training loop: forward, loss, backward, step.
+
+It yields an event after each step, and stops when its caller closes it. What the network learns,
+and from what, is the `Course`'s business.
+"""
 
 import math
 import time
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from copy import deepcopy
-from functools import reduce
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Sequence
+from functools import partial, reduce
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from digitpad.cli.progress import progress, say
-from digitpad.data.dataset import Dataset
-from digitpad.errors import DigitpadError
-from digitpad.nn.layers import Array, BatchNorm, Rng
-from digitpad.nn.losses import LOSSES
-from digitpad.nn.network import Network, as_batch, parameter_gradients
+from digitpad.nn.layers import Array, Rng
+from digitpad.nn.network import Network, parameter_gradients
 from digitpad.nn.optimisers import OPTIMISERS, SCHEDULES
 from digitpad.system.threads import worker_threads
-from digitpad.training.recipes import Recipe
-from digitpad.training.scores import logits_of
+from digitpad.training.checkpoint import Checkpoint, Run
+from digitpad.training.events import (
+    Checkpointed,
+    Event,
+    Figures,
+    Started,
+    Stepped,
+    Tally,
+    TrainingFailed,
+    Validated,
+)
 
-# A batch is cut into shards that fit the cache, and threads take one each. The cut does not
-# depend on the number of threads, so neither do the weights.
-SHARD = 64
-DENSE_SHARD = 1250
-MOST_REPORTS = 50
+DIVERGED = 1e4  # no loss or weight of a run that is learning comes near this
+
+
+class Shard(NamedTuple):
+    """The part of a batch that one thread takes."""
+
+    inputs: Array  # the batch is the last axis
+    loss: Callable[[Array], tuple[float, Array]]  # from logits to the mean loss and its gradient
+    share: float  # of the batch; the shares of one step sum to 1
+    rng: Rng  # for the network's random choices
+    count_right: Callable[[Array], int] | None = None  # from logits
+
+
+class Course(Protocol):
+    """What a network is to learn. A run resumes exactly if `shards` depends on `step` alone."""
+
+    @property
+    def steps(self) -> int: ...
+
+    def shards(self, step: int) -> Sequence[Callable[[], Shard]]:
+        """The batch of this step, counted from 0. Each shard is made in the thread that uses it."""
+
+    def validates_after(self, step: int) -> bool:
+        """Whether to validate once this many steps are done. The last step always is."""
+
+    def validate(self, network: Network) -> Figures:
+        """Measure any batch norms, then score the network on examples that it never trains on."""
+
+
+class Descent(NamedTuple):
+    """How gradients become changes."""
+
+    optimiser: str
+    rate: float
+    schedule: str = "constant"
+    l2: float = 0
 
 
 class Outcome(NamedTuple):
+    examples: int
     loss: float  # summed over the examples
-    right: int
+    right: int | None
     gradients: list[Array]
 
 
-class Trainer:
-    def __init__(self, network: Network, recipe: Recipe, data: Dataset, rng: Rng) -> None:
-        self.network, self.recipe, self.data, self.rng = network, recipe, data, rng
-        self.optimisers = [OPTIMISERS[recipe.optimiser](p, recipe.l2) for p in network.parameters]
-        classes = network.classes
-        self.targets = np.eye(classes, dtype=np.float32) * (1 - recipe.smoothing)
-        self.targets += recipe.smoothing / classes
-        self.shard = SHARD if network.is_convolutional else DENSE_SHARD
-        self.shard_rngs = rng.spawn(math.ceil(min(recipe.batch_size, len(data)) / self.shard))
+def descend(
+    network: Network, course: Course, descent: Descent, checkpoint: Checkpoint | None = None
+) -> Generator[Event, None, None]:
+    """Train `network` in place, from where `checkpoint` stopped if its file exists."""
+    steps, schedule = course.steps, SCHEDULES[descent.schedule]
+    optimisers = [OPTIMISERS[descent.optimiser](p, descent.l2) for p in network.parameters]
+    run = Run(network, optimisers, f"{steps} steps of {descent}")
+    if checkpoint:
+        checkpoint.restore(run)
+    yield Started(run.step, steps)
 
-    def learn_from(self, examples: Array, share: float, rng: Rng) -> Outcome:
-        """The gradients from one shard, which is `share` of its batch."""
-        pictures, labels = self.data.pictures[examples], self.data.labels[examples]
-        if self.recipe.augment:
-            from digitpad.data.augment import augment  # brings in OpenCV
+    with worker_threads() as pool:
+        while run.step < steps:
+            start = time.perf_counter()
+            shards = course.shards(run.step)
+            each = pool.map if len(shards) > 1 else map
+            counts, losses, rights, gradients = zip(
+                *each(partial(backpropagate, network), shards), strict=True
+            )
+            loss = sum(losses) / sum(counts)
+            if not loss < DIVERGED:  # also true of NaN
+                raise diverged(descent.rate)
+            rate = descent.rate * schedule(run.step / steps)
+            with np.errstate(all="ignore"):
+                for optimiser, *parts in zip(optimisers, *gradients, strict=True):
+                    optimiser.step(reduce(np.add, parts), rate)
+            run.step += 1
 
-            pictures = augment(pictures, rng)
-        with np.errstate(all="ignore"):  # divergence is reported once, in words
-            steps = self.network.forward(as_batch(pictures), rng)
-            logits = steps[-1].output
-            loss, d_logits = LOSSES[self.recipe.loss](logits, self.targets[:, labels])
-            gradients = parameter_gradients(steps, d_logits * share)
-        return Outcome(
-            loss * len(labels), int(np.count_nonzero(logits.argmax(0) == labels)), gradients
-        )
-
-    def step(self, batch: Array, rate: float, pool: Executor) -> tuple[float, int]:
-        if len(batch) <= self.shard:
-            outcomes = [self.learn_from(batch, 1, self.rng)]
-        else:
-            shards = np.array_split(batch, math.ceil(len(batch) / self.shard))
-            shares = [len(shard) / len(batch) for shard in shards]
-            outcomes = list(pool.map(self.learn_from, shards, shares, self.shard_rngs))
-        losses, rights, gradients = zip(*outcomes, strict=True)
-        if not sum(losses) / len(batch) < 1e4:  # also true of NaN
-            raise self.diverged()
-        for optimiser, *parts in zip(self.optimisers, *gradients, strict=True):
-            optimiser.step(reduce(np.add, parts), rate)
-        return sum(losses), sum(rights)
-
-    def stretches(self, pool: Executor, pauses: int) -> Iterator[dict[str, float]]:
-        """Train, pausing `pauses` times an epoch with the figures since the last pause."""
-        recipe, count = self.recipe, len(self.data)
-        per_epoch = math.ceil(count / recipe.batch_size)
-        total, stretch = recipe.epochs * per_epoch, math.ceil(per_epoch / pauses)
-        for step in progress(range(total), total, "Training"):
-            epoch, index = divmod(step, per_epoch)
-            if index == 0:
-                order = self.rng.permutation(count)
-            if index % stretch == 0:
-                loss, right, seen, start = 0.0, 0, 0, time.perf_counter()
-            rate = recipe.rate * SCHEDULES[recipe.schedule](step / total)
-            batch = order[index * recipe.batch_size :][: recipe.batch_size]
-            batch_loss, batch_right = self.step(batch, rate, pool)
-            loss, right, seen = loss + batch_loss, right + batch_right, seen + len(batch)
-            if index + 1 == per_epoch or (index + 1) % stretch == 0:
-                yield {
-                    "epoch": epoch + (index + 1) / per_epoch,
-                    "seconds": time.perf_counter() - start,
-                    "training_loss": loss / seen,
-                    "training_accuracy": right / seen,
-                }
-
-    def validate(self, validation: Dataset) -> dict[str, float]:
-        if any(isinstance(layer, BatchNorm) for layer in self.network.layers):
-            sample = self.data.pictures[np.random.default_rng(0).permutation(len(self.data))[:2000]]
-            self.network.measure_batch_norms(as_batch(sample))
-        if not all(abs(parameter).max() < 1e4 for parameter in self.network.parameters):
-            raise self.diverged()
-        if not len(validation):
-            return {}
-        logits = logits_of(self.network, validation.pictures)
-        loss, _ = LOSSES[self.recipe.loss](logits, self.targets[:, validation.labels])
-        if not math.isfinite(loss):
-            raise self.diverged()
-        accuracy = float(np.mean(logits.argmax(0) == validation.labels))
-        return {"validation_loss": loss, "validation_accuracy": accuracy}
-
-    def diverged(self) -> DigitpadError:
-        return DigitpadError(
-            f"training diverged, and nothing was saved: try a --rate below {self.recipe.rate:g}"
-        )
+            right = None if None in rights else sum(rights)
+            stepped = Stepped(run.step, sum(counts), loss, right, time.perf_counter() - start)
+            run.tally.add(stepped)
+            yield stepped
+            if run.step == steps or course.validates_after(run.step):
+                yield validated(run, course, descent)
+            if checkpoint and run.step % checkpoint.every == 0 and run.step < steps:
+                checkpoint.save(run)
+                yield Checkpointed(run.step, checkpoint.path)
 
 
-def fit(
-    network: Network,
-    recipe: Recipe,
-    training: Dataset,
-    validation: Dataset,
-    rng: Rng,
-    points: int = 1,
-) -> list[dict[str, float]]:
-    """Train `network` in place, and return its learning curves, of at least about `points`."""
-    trainer = Trainer(network, recipe, training, rng)
-    first_size = sum(np.linalg.norm(parameter) for parameter in network.parameters)
-    interval = 1 if recipe.early_stopping or recipe.epochs <= 200 else recipe.epochs // MOST_REPORTS
-    history: list[dict[str, float]] = []
-    best: tuple[dict[str, float], Network] | None = None
-    with worker_threads() as pool, np.errstate(all="ignore"):
-        for figures in trainer.stretches(pool, math.ceil(points / recipe.epochs)):
-            if interval > 1 and figures["epoch"] % interval and figures["epoch"] < recipe.epochs:
-                continue
-            history.append(figures | trainer.validate(validation))
-            if figures["epoch"] % 1:
-                continue
-            say(describe(history[-1], recipe.epochs))
-            if recipe.early_stopping and len(validation):
-                if not best or history[-1]["validation_accuracy"] > best[0]["validation_accuracy"]:
-                    best = history[-1], deepcopy(network)
-                elif figures["epoch"] - best[0]["epoch"] >= recipe.early_stopping:
-                    break
-    if best:
-        say(f"Early stopping: keeping the weights of epoch {best[0]['epoch']:g}")
-        network.layers = best[1].layers
-    # Too high a rate can also leave huge weights that answer the same to everything.
-    size = sum(np.linalg.norm(parameter) for parameter in network.parameters)
-    guessing = np.bincount(training.labels).max() / len(training) + 0.05
-    if size > 5 * first_size and max(h["training_accuracy"] for h in history) < min(guessing, 0.9):
-        raise trainer.diverged()
-    return history
+def backpropagate(network: Network, make_shard: Callable[[], Shard]) -> Outcome:
+    shard = make_shard()
+    with np.errstate(all="ignore"):  # divergence is reported once, in words
+        steps = network.forward_training(shard.inputs, shard.rng)
+        logits = steps[-1].output
+        loss, d_logits = shard.loss(logits)
+        gradients = parameter_gradients(steps, d_logits * shard.share)
+    examples = shard.inputs.shape[-1]
+    right = shard.count_right(logits) if shard.count_right else None
+    return Outcome(examples, float(loss) * examples, right, gradients)
 
 
-def describe(figures: dict[str, float], epochs: int) -> str:
-    line = f"Epoch {figures['epoch']:g}/{epochs}: loss {figures['training_loss']:.4f}"
-    for part in ("training", "validation"):
-        if (accuracy := figures.get(f"{part}_accuracy")) is not None:
-            line += f", {part} accuracy {accuracy:.2%}"
-    return f"{line} ({figures['seconds']:.2f} s)"
+def validated(run: Run, course: Course, descent: Descent) -> Validated:
+    """Add a point to the learning curves."""
+    if not all(abs(parameter).max() < DIVERGED for parameter in run.network.parameters):
+        raise diverged(descent.rate)
+    with np.errstate(all="ignore"):
+        scores = {name: float(score) for name, score in course.validate(run.network).items()}
+    if not all(map(math.isfinite, scores.values())):
+        raise diverged(descent.rate)
+    run.history.append({"step": run.step} | run.tally.figures() | scores)
+    run.tally = Tally()
+    return Validated(run.step, run.history[-1], run.history)
+
+
+def diverged(rate: float) -> TrainingFailed:
+    return TrainingFailed(f"training diverged: try a learning rate below {rate:g}", "rate")

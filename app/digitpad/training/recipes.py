@@ -1,14 +1,16 @@
 """A recipe is a network's shape and the way to train it."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from digitpad.errors import DigitpadError
+from digitpad.models.model import DIGIT
 from digitpad.nn import initialise
 from digitpad.nn.convolution import MaxPool
 from digitpad.nn.layers import Dropout, Layer, ReLU, Rng, Scale, Sigmoid
-from digitpad.nn.network import SIDE, Network
+from digitpad.nn.network import Network
 
 ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "sigmoid": Sigmoid}
 USUAL_RATES = {"sgd": 0.1, "momentum": 0.02, "adam": 0.003, "muon": 0.05}
@@ -45,7 +47,7 @@ class Recipe:
     early_stopping: int = 0  # epochs to wait for a better validation score; 0 never stops
     limit: int | None = None  # on the number of training images
     generated: int = 0  # made-up pictures to add
-    repeats: int = 1  # times that each real picture appears in an epoch, for once of a made-up one
+    repeats: int = 1  # times that an epoch shows each real picture; made-up ones appear once
 
     def build(self, classes: int, rng: Rng) -> Network:
         activation = ACTIVATIONS[self.activation]
@@ -57,7 +59,7 @@ class Recipe:
             # Pooling first gives the same result, and leaves the activation a quarter of the work.
             layers += [MaxPool(), activation()] if pool else [activation()]
             channels = filters
-        blank = np.zeros((1, SIDE, SIDE, 1), np.float32)
+        blank = np.zeros((*DIGIT.example_shape, 1), np.float32)
         inputs = Network(layers).output(blank).size if layers else blank.size
         for width in self.hidden:
             layers.append(initialise.dense(inputs, width, rng, self.spread))
@@ -146,3 +148,30 @@ FINE_TUNING = Recipe(
     batch_size=32,
     epochs=3,
 )
+
+MUON_BATCH = RECIPES["quick"].batch_size  # the size that Muon's rates were tuned for
+EARLY_STOPPING_EPOCHS = 30  # the least to allow, or a short recipe would end before it could stop
+NETWORK_SETTINGS = {"hidden", "activation", "convolutions"}
+
+
+def adjusted(recipe: Recipe, **changes: Any) -> Recipe:
+    """A recipe with some settings changed, and those that depend on them changed to suit."""
+    if unknown := changes.keys() - {field.name for field in fields(Recipe)}:
+        raise DigitpadError(f"a recipe has no setting called {min(unknown)}")
+    if recipe is FINE_TUNING and (fixed := changes.keys() & NETWORK_SETTINGS):
+        raise DigitpadError(f"fine-tuning keeps its network, so {min(fixed)} cannot change")
+    implied: dict[str, Any] = {}
+    optimiser, rate = changes.get("optimiser", recipe.optimiser), recipe.rate
+    if optimiser != recipe.optimiser:
+        # Each optimiser has its own scale of rate, and the recipe's was for another.
+        rate = USUAL_RATES[optimiser] * (0.1 if recipe is FINE_TUNING else 1)
+        implied["pixel_scale"] = 1
+    if optimiser == "muon" and "batch_size" in changes:
+        # Muon takes a full step however noisy the gradient, so a small batch needs a lower rate.
+        rate *= min(1, changes["batch_size"] / MUON_BATCH) ** 0.5
+    if changes.get("early_stopping"):
+        implied["epochs"] = max(recipe.epochs, EARLY_STOPPING_EPOCHS)
+    if changes:
+        implied["description"] = f"The {recipe.name} recipe, with changes"
+    implied["rate"] = rate
+    return replace(recipe, **implied | changes)

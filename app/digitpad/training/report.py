@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from PIL import Image
 
-from digitpad.cli.progress import say
-from digitpad.models.weights import Model
+from digitpad.models.cards import describe
+from digitpad.models.model import SIDE, Model
 from digitpad.nn.convolution import Convolution
 from digitpad.nn.layers import Array, Dense
-from digitpad.nn.network import SIDE, Network
+from digitpad.nn.network import Network
 from digitpad.system.assets import render
 from digitpad.system.outputs import replacing
 from digitpad.training.scores import CLASS_NAMES, Evaluation
@@ -38,9 +38,9 @@ def write_report(path: Path, name: str, model: Model, evaluation: Evaluation) ->
     page = render(
         "report.html",
         name=name,
-        network=model.network.describe(),
-        parameters=sum(parameter.size for parameter in model.network.parameters),
-        recipe=model.recipe,
+        network=describe(model.network, model.task),
+        parameters=model.network.size,
+        recipe=model.recipe | epochs_run(model),
         data=evaluation.data.name,
         summary=summary,
         wrong=summary["count"] - int(evaluation.confusion.trace()),
@@ -51,7 +51,15 @@ def write_report(path: Path, name: str, model: Model, evaluation: Evaluation) ->
     )
     with replacing(path) as file:
         file.write(page.encode(errors="replace"))
-    say(f"Saved {path}")
+
+
+def epochs_run(model: Model) -> dict[str, str]:
+    """With early stopping, the recipe's number of epochs is only the most that were allowed."""
+    ends = [p for p in model.history if "validation_accuracy" in p and p.get("epoch", 0.5) % 1 == 0]
+    if not (ends and model.recipe.get("early_stopping")):
+        return {}
+    kept = max(ends, key=lambda point: point["validation_accuracy"])
+    return {"epochs": f"{ends[-1]['epoch']:g} run, epoch {kept['epoch']:g} kept"}
 
 
 def learning_curve(history: list[dict[str, float]], measure: str) -> str:

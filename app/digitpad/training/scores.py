@@ -1,31 +1,35 @@
 """How well a model does on labelled pictures, and how far its confidence can be trusted."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from digitpad.data.dataset import Dataset
+from digitpad.digits.forward import logits_of
+from digitpad.digits.verdict import Prediction, calibrated_chances, verdict
 from digitpad.errors import DigitpadError
-from digitpad.models.weights import NOT_A_DIGIT, Calibration, Model
+from digitpad.models.model import NOT_A_DIGIT, Calibration, Model
 from digitpad.nn.layers import Array
 from digitpad.nn.losses import log_softmax, softmax
 from digitpad.nn.network import Network
 from digitpad.system.threads import in_parallel
 
-LEAST_OK = 0.96  # strangers write less clearly than validation data, and a number adds up the risks
-STRANGENESS = 10  # a stranger's digit may look this many times less like one than any of ours
+LEAST_OK = 0.96  # new writers are less clear than validation data, so `ok` never asks for less
+REFUSAL_MARGIN = 10  # their digits may also score this many times lower, and must not be refused
 CLASS_NAMES = [*"0123456789", "none"]
 
 
-def logits_of(network: Network, pictures: Array) -> Array:
+def logits_in_parallel(network: Network, pictures: Array) -> Array:
     blocks = [pictures[start : start + 512] for start in range(0, len(pictures), 512)]
-    return np.concatenate(list(in_parallel(network.for_inference().logits, blocks)), axis=1)
+    work = partial(logits_of, network.for_inference())
+    return np.concatenate(list(in_parallel(work, blocks)), axis=1)
 
 
 def calibrate(network: Network, validation: Dataset) -> Calibration:
     """Fit the temperature and the thresholds to pictures that training never saw."""
-    logits, labels = logits_of(network, validation.pictures), validation.labels
+    logits, labels = logits_in_parallel(network, validation.pictures), validation.labels
     columns = np.arange(len(labels))
     temperature = min(
         np.geomspace(0.25, 4, 41).tolist(),
@@ -37,15 +41,15 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
     # Allowed on validation data, where some labels are themselves wrong:
     # 1 wrong `ok` in 500 digits, `ok` for 1 in 50 non-digits, 1 digit in 4,000 turned away.
     ok = max(
-        passed_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 500),
-        passed_by(confidence[~is_digit], (~is_digit).sum() // 50),
+        exceeded_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 500),
+        exceeded_by(confidence[~is_digit], (~is_digit).sum() // 50),
     )
-    refuse = passed_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 4000)
-    refuse = 1 - (1 - refuse) / STRANGENESS
+    refuse = exceeded_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 4000)
+    refuse = 1 - (1 - refuse) / REFUSAL_MARGIN
     return Calibration(temperature, min(max(ok, LEAST_OK), 0.995), min(refuse, 0.995))
 
 
-def passed_by(values: Array, allowed: int) -> float:
+def exceeded_by(values: Array, allowed: int) -> float:
     """The threshold that only `allowed` of the values exceed."""
     return float(np.sort(values)[-allowed - 1]) if len(values) > allowed else 0
 
@@ -91,8 +95,20 @@ def evaluate(model: Model, data: Dataset) -> Evaluation:
     """Answer as the server would: a real digit that is turned away, or blank, counts as wrong."""
     if not len(data):
         raise DigitpadError(f"{data.name} has no images")
-    chances = softmax(logits_of(model.network, data.pictures) / model.calibration.temperature)
-    refused = chances[NOT_A_DIGIT:].sum(axis=0) >= model.calibration.not_a_digit
-    refused |= ~data.pictures.any(axis=(1, 2))
-    answers = np.where(refused, NOT_A_DIGIT, chances[:10].argmax(axis=0))
-    return Evaluation(data, answers, chances[answers.clip(max=len(chances) - 1), range(len(data))])
+    logits = logits_in_parallel(model.network, data.pictures)
+    rows = calibrated_chances(logits, model.calibration)
+    inked = data.pictures.max(axis=(1, 2)).tolist()
+    answers, confidence = zip(
+        *(
+            class_and_chance(verdict(row if ink else None, several, model.calibration, ""), row)
+            for row, ink, several in zip(rows, inked, data.several.tolist(), strict=True)
+        ),
+        strict=True,
+    )
+    return Evaluation(data, np.array(answers), np.array(confidence))
+
+
+def class_and_chance(prediction: Prediction, chances: list[float]) -> tuple[int, float]:
+    if prediction.digit is None:
+        return NOT_A_DIGIT, sum(chances[NOT_A_DIGIT:])
+    return prediction.digit, chances[prediction.digit]

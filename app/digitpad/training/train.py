@@ -1,20 +1,34 @@
-"""From a recipe and data to a calibrated model."""
+"""From a recipe and labelled digits to a calibrated model."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from copy import deepcopy
 from dataclasses import asdict, replace
 
 import numpy as np
 
-from digitpad.cli.progress import say
 from digitpad.data.dataset import Dataset, join
 from digitpad.errors import DigitpadError
-from digitpad.models.weights import NOT_A_DIGIT, Calibration, Model
+from digitpad.models.cards import describe
+from digitpad.models.model import DIGIT, NOT_A_DIGIT, Calibration, Model
 from digitpad.nn.layers import Dense, Dropout, Rng
 from digitpad.nn.network import Network
-from digitpad.training.loop import fit
+from digitpad.training.diagnose import check_learnt
+from digitpad.training.digit_course import DigitCourse
+from digitpad.training.events import (
+    EpochEnded,
+    Event,
+    Figures,
+    Finished,
+    Notice,
+    Stepped,
+    Tally,
+    Validated,
+)
+from digitpad.training.loop import Descent, descend
 from digitpad.training.recipes import Recipe
-from digitpad.training.scores import Evaluation, calibrate, evaluate
+from digitpad.training.scores import calibrate, evaluate
 
 FEWEST_STEPS = 200
 ENOUGH_TO_CALIBRATE = 500
@@ -28,68 +42,115 @@ def train(
     start: Model | None = None,
     exact_epochs: bool = False,
     curve_points: int = 1,
-) -> tuple[Model, Evaluation]:
-    """The model, and how it did on the validation split (or on training data too small to split).
+) -> Generator[Event, None, None]:
+    """A whole run, whose last event is `Finished`. Close the generator to cancel it.
 
     A small data set gets more epochs than the recipe says, unless `exact_epochs` is set.
     """
     rng = np.random.default_rng(seed)
-    training, validation = gather(recipe, mnist, data, rng)
+    for source in [*([mnist] if mnist else []), *data]:
+        yield Notice(f"Source: {source.name}, {len(source):,} images")
+    training, validation = gather(recipe, mnist, data)
+    if recipe.generated:
+        count = min(recipe.generated, len(training))
+        yield Notice(f"Source: generated styles and non-digits, {count:,} images")
+        training, validation = with_generated(training, validation, count, recipe.limit, rng)
+    yield Notice(f"Training on {len(training):,} images, validating on {len(validation):,}")
+    if missing := [str(digit) for digit in range(10) if digit not in training.labels]:
+        outcome = "may forget" if start else "will not learn"
+        yield Notice(f"Warning: no examples of {', '.join(missing)}, which the model {outcome}")
+
     if not exact_epochs:
         per_epoch = math.ceil(len(training) / recipe.batch_size)
         recipe = replace(recipe, epochs=max(recipe.epochs, math.ceil(FEWEST_STEPS / per_epoch)))
     classes = 11 if NOT_A_DIGIT in training.labels or NOT_A_DIGIT in validation.labels else 10
     network = reopen(start, classes, recipe.dropout) if start else recipe.build(classes, rng)
-    say(f"Network: {network.describe()}")
-    history = fit(network, recipe, training, validation, rng, curve_points)
+    yield Notice(f"Network: {describe(network, DIGIT)}")
+
+    before = deepcopy(network)
+    course = DigitCourse(network, recipe, training, validation, rng, curve_points)
+    history = yield from run_epochs(network, course)
+    check_learnt(before, network, course, history[-1], fresh=start is None)
 
     calibration = start.calibration if start else Calibration()
     if len(validation) >= ENOUGH_TO_CALIBRATE:
         calibration = calibrate(network, validation)
     details = {"seed": seed, "sources": training.name, "training_images": len(training)}
     model = Model(network, calibration, asdict(recipe) | details, history=history)
-    evaluation = evaluate(model, validation if len(validation) else training)
-    model.scores["validation" if len(validation) else "training"] = evaluation.accuracy
-    return model, evaluation
+    part, scored = ("validation", validation) if len(validation) else ("training", training)
+    evaluation = evaluate(model, replace(scored, name=f"the {part} split of {scored.name}"))
+    model.scores[part] = evaluation.accuracy
+    yield Finished(model, evaluation)
+
+
+def run_epochs(network: Network, course: DigitCourse) -> Generator[Event, None, list[Figures]]:
+    """The loop's events, with the end of each epoch and early stopping. Returns the curves."""
+    recipe, per_epoch = course.recipe, course.steps_per_epoch
+    descent = Descent(recipe.optimiser, recipe.rate, recipe.schedule, recipe.l2)
+    history: list[Figures] = []
+    best: tuple[Figures, Network] | None = None
+    with closing(descend(network, course, descent)) as events:
+        for event in events:
+            if isinstance(event, Stepped):
+                if (event.step - 1) % per_epoch == 0:
+                    this_epoch = Tally()
+                this_epoch.add(event)
+            if not isinstance(event, Validated):
+                yield event
+                continue
+            point, history = event.figures, event.history
+            point["epoch"] = event.step / per_epoch
+            yield event
+            if event.step % per_epoch:
+                continue
+            yield EpochEnded(event.step // per_epoch, recipe.epochs, point | this_epoch.figures())
+            if recipe.early_stopping and len(course.validation):
+                if not best or point["validation_accuracy"] > best[0]["validation_accuracy"]:
+                    best = point, deepcopy(network)
+                elif point["epoch"] - best[0]["epoch"] >= recipe.early_stopping:
+                    break
+    if best:
+        network.layers = best[1].layers
+        yield Notice(f"Early stopping: keeping the weights of epoch {best[0]['epoch']:g}")
+    return history
 
 
 def gather(
-    recipe: Recipe, mnist: Dataset | None, data: Sequence[Dataset], rng: Rng
+    recipe: Recipe, mnist: Dataset | None, data: Sequence[Dataset]
 ) -> tuple[Dataset, Dataset]:
-    """The training and validation sets. No picture is in both, nor one made from the other's."""
+    """The training and validation sets. No picture is in both."""
     sources = [*([mnist] if mnist else []), *(source.shuffled() for source in data)]
     total = sum(map(len, sources))
     trainings, validations = [], []
     for source in sources:
-        say(f"Source: {source.name}, {len(source):,} images")
-        training, validation = source.split()
+        training, validation = source.hold_back()
         if recipe.limit:
             training = training[: math.ceil(recipe.limit * len(source) / total)]
         trainings.append(training)
         validations.append(validation)
     training = join(trainings * recipe.repeats)[: recipe.limit]
-    validation = join(validations).without(training)
     if not training.pictures.any():
         raise DigitpadError("every training image is blank")
-    if recipe.generated:
-        from digitpad.data.generate import generate  # brings in OpenCV
+    return training, join(validations).without(training)
 
-        count = min(recipe.generated, len(training))
-        say(f"Source: generated styles and non-digits, {count:,} images")
-        training = join([training, generate(training, count, rng)])
-        # Made-up digits would say nothing about real ones, but made-up non-digits are all there is.
-        made_up = generate(validation, len(validation) // 4, rng)
-        validation = join([validation, made_up[made_up.labels == NOT_A_DIGIT]])
-        if recipe.limit:
-            training = training.shuffled()[: recipe.limit]
-    say(f"Training on {len(training):,} images, validating on {len(validation):,}")
-    return training, validation
+
+def with_generated(
+    training: Dataset, validation: Dataset, count: int, limit: int | None, rng: Rng
+) -> tuple[Dataset, Dataset]:
+    """Both sets with made-up pictures added, each made from that set's own pictures."""
+    from digitpad.data.generate import generate  # brings in OpenCV
+
+    training = join([training, generate(training, count, rng)])
+    # Validation takes only the made-up non-digits: it has real digits, but no real non-digits.
+    made_up = generate(validation, len(validation) // 4, rng)
+    validation = join([validation, made_up[made_up.labels == NOT_A_DIGIT]])
+    return training.shuffled()[:limit] if limit else training, validation
 
 
 def reopen(model: Model, classes: int, dropout: float) -> Network:
-    """A trained network, ready for more. Its batch norms are merged away: a few new pictures
-    would give them poor statistics."""
-    *layers, last = model.network.for_inference().layers
+    """A copy of a trained network, ready for more. Its batch norms are merged away: a few new
+    pictures would give them poor statistics."""
+    *layers, last = deepcopy(model.network).for_inference().layers
     if not isinstance(last, Dense):
         raise DigitpadError("only a network that ends in a dense layer can be fine-tuned")
     new = max(0, classes - len(last.bias))
