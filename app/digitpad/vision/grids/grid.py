@@ -1,0 +1,103 @@
+"""A table's grid as it lies in the picture, and the straightened picture of each cell."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from digitpad.vision.decode import Pixels
+
+MARGIN = 0.12  # of a cell's shorter side: takes in its borders and the writing that crosses them
+
+
+class Block(NamedTuple):
+    """The positions that one cell covers: more than one if it is merged."""
+
+    row: int
+    column: int
+    rows: int
+    columns: int
+
+
+@dataclass(frozen=True, eq=False)
+class GridCell:
+    row: int
+    column: int
+    span: tuple[int, int]
+    """Rows and columns covered."""
+    corners: Pixels
+    """(4, 2): x and y, clockwise from the top left."""
+
+    def crop(self, picture: Pixels, margin: float = MARGIN) -> Pixels:
+        """The cell seen from straight above, at the picture's own scale."""
+        top, right, bottom, left = np.hypot(*(np.roll(self.corners, -1, 0) - self.corners).T)
+        width, height = max(2, round((top + bottom) / 2)), max(2, round((left + right) / 2))
+        rim = round(margin * min(width, height))
+        flat = rim - 0.5 + np.array([[0, 0], [width, 0], [width, height], [0, height]])
+        # Warping works on the cell's surroundings alone: OpenCV limits the size of its source.
+        x, y = np.maximum(self.corners.min(axis=0) - 2 * rim - 2, 0).astype(int)
+        x, y = min(x, picture.shape[1] - 1), min(y, picture.shape[0] - 1)
+        end_x, end_y = np.maximum(self.corners.max(axis=0) + 2 * rim + 3, 1).astype(int)
+        corners = (self.corners - (x, y)).astype(np.float32)
+        return cv2.warpPerspective(
+            picture[y:end_y, x:end_x],
+            cv2.getPerspectiveTransform(corners, flat.astype(np.float32)),
+            (width + 2 * rim, height + 2 * rim),
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    nodes: Pixels
+    """(rows + 1, columns + 1, 2): x and y of each place where two rules cross, or would."""
+    blocks: list[Block]
+    doubt: str | None = None
+    """Why the shape may be wrong, in words for the user."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.nodes.shape[0] - 1, self.nodes.shape[1] - 1
+
+    @property
+    def corners(self) -> Pixels:
+        return self.corners_of(Block(0, 0, *self.shape))
+
+    @cached_property
+    def cells(self) -> list[GridCell]:
+        """In reading order. A merged cell comes once, at its first position."""
+        return [
+            GridCell(block.row, block.column, (block.rows, block.columns), self.corners_of(block))
+            for block in sorted(self.blocks)
+        ]
+
+    def corners_of(self, block: Block) -> Pixels:
+        top, left = block.row, block.column
+        bottom, right = top + block.rows, left + block.columns
+        return self.nodes[[top, top, bottom, bottom], [left, right, right, left]]
+
+    def turned(self, degrees: int, picture_shape: tuple[int, ...]) -> "Grid":
+        """This grid once its picture has been turned clockwise by a multiple of 90 degrees."""
+        if degrees % 360 == 0:
+            return self
+        height, width = picture_shape[:2]
+        x, y = np.moveaxis(np.rot90(self.nodes, -1), 2, 0)
+        blocks = [
+            Block(column, self.shape[0] - row - rows, columns, rows)
+            for row, column, rows, columns in self.blocks
+        ]
+        once = replace(self, nodes=np.dstack([height - 1 - y, x]), blocks=blocks)
+        return once.turned(degrees - 90, (width, height))
+
+
+def in_reading_order(grids: list[Grid]) -> list[Grid]:
+    """From the top down, and from the left among tables that stand side by side."""
+    bands: list[list[Grid]] = []
+    for grid in sorted(grids, key=lambda grid: grid.corners[:, 1].min()):
+        if bands and grid.corners[:, 1].min() < bands[-1][0].corners[:, 1].mean():
+            bands[-1].append(grid)
+        else:
+            bands.append([grid])
+    return [grid for band in bands for grid in sorted(band, key=lambda g: g.corners[:, 0].mean())]

@@ -1,0 +1,144 @@
+"""Step three: which rules make a table, where it ends, and which of its cells are merged."""
+
+import numpy as np
+
+from digitpad.vision.decode import Pixels
+from digitpad.vision.grids.grid import Block
+from digitpad.vision.grids.rules import Rules, crossings, pixel, share_drawn
+from digitpad.vision.grids.segments import GAP, SHORTEST
+from digitpad.vision.grids.writing import are_ignored
+
+WHOLE = 0.9  # share drawn of a stretch that runs all the way from one rule to the next
+WALL = 0.35  # share drawn of a stretch that parts two cells; with less they are merged
+MOSTLY = 0.7  # share drawn of a rule that has breaks in it
+PALE = 0.55  # of the darker rules' darkness: a thin rule, or else the paper's own ruling
+GHOST = 0.12  # and paler still, it shows through from another page
+DOUBLE = 0.3  # of the usual spacing: rules closer than this are one double rule
+
+
+def table_rules(darkness: Pixels, level: Rules, upright: Rules) -> tuple[Rules, Rules]:
+    """Drop what is no rule of the table, until all that is left holds together."""
+    while len(level) > 1 and len(upright) > 1:
+        count = len(level) + len(upright)
+        x, y = crossings(level, upright)
+        meets = touches(level, x) & touches(upright, y.T).T
+        cell = min(usual_spacing(level, y, meets), usual_spacing(upright, x.T, meets.T))
+        level, upright = (
+            level[is_rule(level, x, meets, cell)],
+            upright[is_rule(upright, y.T, meets.T, cell)],
+        )
+        if len(level) + len(upright) == count:
+            level, upright = single(level, y, cell), single(upright, x.T, cell)
+        if len(level) + len(upright) == count:
+            level, upright = heeded(darkness, level, x), heeded(darkness.T, upright, y.T)
+        if len(level) + len(upright) == count:
+            break
+    return level, upright
+
+
+def touches(rules: Rules, places: Pixels) -> Pixels:
+    return share_drawn(rules, places - GAP, places + GAP) > 0.1
+
+
+def usual_spacing(rules: Rules, heights: Pixels, meets: Pixels) -> float:
+    """Between the rules that meet many others, so that stray strokes have no say."""
+    counts = meets.sum(axis=1)
+    gaps = np.diff(np.median(heights[counts >= 0.6 * counts.max()], axis=1))
+    gaps = gaps[gaps > SHORTEST / 2]
+    return float(np.median(gaps)) if len(gaps) else np.inf
+
+
+def is_rule(rules: Rules, places: Pixels, meets: Pixels, cell: float) -> Pixels:
+    """A rule runs from one crossing rule to the next, over half the table or three cells on end."""
+    extent = np.median(places[:, -1] - places[:, 0])
+    columns = np.arange(places.shape[1])
+    last_met = np.maximum.accumulate(np.where(meets, columns, -1), axis=1)[:, :-1]
+    starts, ends = np.take_along_axis(places, np.maximum(last_met, 0), 1), places[:, 1:]
+    stretch = meets[:, 1:] & (last_met >= 0)
+    share = share_drawn(rules, starts, ends)
+    whole = stretch & (share >= WHOLE)
+    lengths = np.cumsum(np.where(whole, ends - starts, 0), axis=1)
+    at_break = np.maximum.accumulate(np.where(stretch & ~whole, lengths, 0), axis=1)
+    longest = (lengths - at_break).max(axis=1)
+    kept = (lengths[:, -1] >= 0.4 * extent) | (longest >= 2.6 * cell)
+    mostly = share_drawn(rules, places[:, :1], places[:, -1:])[:, 0] >= MOSTLY
+    met = meets.sum(axis=1)
+    return np.asarray(kept | (mostly & (met >= max(2, 0.6 * met.max()))))
+
+
+def heeded(darkness: Pixels, rules: Rules, places: Pixels) -> Rules:
+    """Without the pale lines, if the writer took no notice of them."""
+    shade = rules.usual_darkness / np.quantile(rules.usual_darkness, 0.85)
+    ignored = are_ignored(darkness, rules, shade < PALE, places)
+    return rules[shade >= (PALE if ignored else GHOST)]
+
+
+def single(rules: Rules, heights: Pixels, cell: float) -> Rules:
+    """Make one rule of each double one, and of two pieces of one that were not joined."""
+    groups = np.split(
+        np.arange(len(rules)),
+        1 + np.flatnonzero(np.median(np.diff(heights, axis=0), axis=1) > max(DOUBLE * cell, GAP)),
+    )
+    chief = [group[np.argmax(rules.darkness[group].sum(axis=1))] for group in groups]
+    return Rules(rules.y[chief], np.array([rules.darkness[group].max(axis=0) for group in groups]))
+
+
+def walls(level: Rules, upright: Rules) -> tuple[Pixels, Pixels]:
+    """The share drawn of each cell's side: (rows + 1, columns), then (rows, columns + 1)."""
+    x, y = crossings(level, upright)
+    return (
+        share_drawn(level, x[:, :-1], x[:, 1:]),
+        share_drawn(upright, y.T[:, :-1], y.T[:, 1:]).T,
+    )
+
+
+def separate(darkness: Pixels, level: Rules, upright: Rules) -> list[tuple[Rules, Rules]]:
+    """The tables in one mesh: it is parted at each row or column that few rules cross."""
+    level, upright = table_rules(darkness, level, upright)
+    if len(level) < 2 or len(upright) < 2:
+        return []
+    floors, sides = walls(level, upright)
+    for axis, across in enumerate([sides > MOSTLY, floors.T > MOSTLY]):
+        joined = across[:, [0, -1]].all(axis=1) | (
+            across.sum(axis=1) >= max(2, across.shape[1] / 3)
+        )
+        if not joined.all():
+            parts = np.split(np.arange(len(joined) + 1), np.flatnonzero(~joined) + 1)
+            pairs = [(level, upright[part]) if axis else (level[part], upright) for part in parts]
+            return [table for pair in pairs for table in separate(darkness, *pair)]
+    return [(level, upright)]
+
+
+def overhang(rules: Rules, places: Pixels, direction: int) -> float:
+    """How far most of the rules run on past their `places`: 1 for onwards, -1 for backwards."""
+    lengths = []
+    for drawn, place in zip(rules.drawn, pixel(places, rules), strict=True):
+        beyond = np.flatnonzero(drawn[place::direction])
+        breaks = np.flatnonzero(np.diff(beyond, prepend=0, append=np.inf) > SHORTEST / 2)
+        lengths.append(beyond[breaks[0] - 1] if breaks[0] else 0)
+    return float(np.median(lengths))
+
+
+def merge(floors: Pixels, sides: Pixels) -> tuple[list[Block], bool]:
+    """The cells that the walls leave, and whether each is a rectangle as it should be."""
+    open_below, open_right = floors[1:-1] < WALL, sides[:, 1:-1] < WALL
+    rows, columns = len(sides), floors.shape[1]
+    taken = np.zeros((rows, columns), bool)
+    blocks, opened = [], 0
+    for row, column in np.ndindex(rows, columns):
+        if taken[row, column]:
+            continue
+        bottom, right = row + 1, column + 1
+        while right < columns and open_right[row, right - 1] and not taken[row, right]:
+            right += 1
+        while (
+            bottom < rows
+            and open_below[bottom - 1, column:right].all()
+            and open_right[bottom, column : right - 1].all()
+        ):
+            bottom += 1
+        taken[row:bottom, column:right] = True
+        height, width = bottom - row, right - column
+        blocks.append(Block(row, column, height, width))
+        opened += height * (width - 1) + width * (height - 1)
+    return blocks, opened == open_below.sum() + open_right.sum()
