@@ -58,7 +58,7 @@ def shrink_factor(size: tuple[int, int], enough: int) -> int:
 
 
 def shrink(image: Image.Image, enough: int, size: tuple[int, int]) -> Picture:
-    load_pixels(image)
+    load_pixels(image, size)
     orientation = 1
     with suppress(SyntaxError, ValueError, struct.error):  # broken EXIF spoils no pixels
         orientation = image.getexif().get(ORIENTATION, 1)

@@ -61,7 +61,7 @@ class Page:
 
                 return pdf.render(stream, self.frame)
             image = open_frame(stream, self.frame)
-            load_pixels(image)
+            load_pixels(image, image.size)
             return image
 
 
@@ -97,9 +97,7 @@ def select_page(source: Source, number: int | None = None) -> Rereadable:
     """Page `number`, counted from 1. With no number, the source must have only one."""
     pages = pages_of(source)
     if number is None and len(pages) > 1:
-        raise DigitpadError(
-            f"the document has {len(pages)} pages: choose one, from page=1 to page={len(pages)}"
-        )
+        raise DigitpadError(f"the document has {len(pages)} pages: choose one by its number")
     if number is not None and not 1 <= number <= len(pages):
         noun = "page" if len(pages) == 1 else "pages"
         raise DigitpadError(f"there is no page {number}: the document has {len(pages)} {noun}")

@@ -82,11 +82,11 @@ def open_image(stream: BinaryIO) -> Image.Image:
     return image
 
 
-def load_pixels(image: Image.Image) -> None:
+def load_pixels(image: Image.Image, full_size: tuple[int, int]) -> None:
     try:
         image.load()
     except (OSError, RuntimeError, ValueError):
-        require_memory(math.prod(image.size))
+        require_memory(math.prod(full_size))  # a JPEG may need it all, even for a draft
         raise
 
 

@@ -95,6 +95,10 @@ def without_edges(marks: list[Mark], page: Box) -> list[Mark]:
     if size < max(12, 0.02 * page.size) or size < 2.5 * largest.pen:
         return marks
 
+    lefts, tops, rights, bottoms = np.array(
+        [(mark.box.x, mark.box.y, mark.box.right, mark.box.bottom) for mark in inner]
+    ).T
+
     def is_clutter(mark: Mark) -> bool:
         box = mark.box
         if not edges_touched(box):
@@ -102,7 +106,8 @@ def without_edges(marks: list[Mark], page: Box) -> list[Mark]:
         if mark.pen > 2.5 * largest.pen + 1:
             return True
         if box.size < 2.5 * size:
-            return min(box.gap(other.box) for other in inner) > 1.5 * size
+            gaps = [lefts - box.right, box.x - rights, tops - box.bottom, box.y - bottoms]
+            return bool(np.max(gaps, axis=0).min() > 1.5 * size)
         # A huge thin thing is the outline of the sheet, or a digit of which `largest` is a piece.
         upright = size > 0.15 * page.size and largest.box.height > largest.box.width
         surrounds = box.holds(largest.box) and mark.area < 0.1 * box.width * box.height

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from digitpad.vision.decode import Pixels, Source, decode
+from digitpad.vision.documents import select_page
 from digitpad.vision.ink import find_ink
 from digitpad.vision.marks import Mark, around, merge
 from digitpad.vision.paper import quantile, to_grey
@@ -27,6 +28,7 @@ class Digit(NamedTuple):
 
 def normalise(source: Source) -> Digit | None:
     """The digit in `source`, or None if there is no ink."""
+    source = select_page(source)  # a pipe can be read only once
     for enough in (GLANCE, CLOSE_LOOK):
         picture = decode(source, enough)
         marks = belonging_together(find_ink(picture.pixels).marks)

@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 
 from digitpad.vision.decode import Pixels
+from digitpad.vision.morphology import closing, closing_beyond_edges
 
 FAINTEST = 10  # grey levels between paper and the faintest mark that counts as ink
+HATS = (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)  # what is darker, and lighter, than its surroundings
 
 
 class Relief(NamedTuple):
@@ -46,11 +48,9 @@ def remove_paper(pixels: Pixels) -> Relief:
 def paper_under(grey: Pixels, reach: int) -> Pixels:
     """A closing paints over every dark mark narrower than its kernel, which leaves the paper."""
     if histogram(grey).max() > 0.5 * grey.size:  # drawn on a screen, where there are no shadows
-        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(reach))
+        return closing(grey, reach)
     # Darkness along an edge is a shadow or a table, so let it run on beyond the picture...
-    edge = reach // 2 + 1
-    extended = cv2.copyMakeBorder(grey, edge, edge, edge, edge, cv2.BORDER_REPLICATE)
-    paper = cv2.morphologyEx(extended, cv2.MORPH_CLOSE, square(reach))[edge:-edge, edge:-edge]
+    paper = closing_beyond_edges(grey, reach)
     # ...unless the writing is cropped so tight that it may be a stroke.
     marks = cv2.subtract(paper, grey)
     _, _, _, written = cv2.boundingRect(
@@ -58,7 +58,7 @@ def paper_under(grey: Pixels, reach: int) -> Pixels:
     )
     height, width = grey.shape
     if written > 0.75 * height or width < 0.45 * height:
-        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, square(reach))
+        return closing(grey, reach)
     return paper
 
 
@@ -70,18 +70,17 @@ def to_grey(pixels: Pixels) -> Pixels:
     while min(small.shape[:2]) > 128:
         small = halve(small)
     planes = [cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), *cv2.split(small)]
-    contrast = [
-        max(int(cv2.morphologyEx(plane, hat, square(side)).max()) for hat in HATS)
-        for plane in (cv2.blur(plane, (2, 2)) for plane in planes)
-        for side in [max(plane.shape) // 4]
-    ]
+    contrast = [strongest_feature(cv2.blur(plane, (2, 2))) for plane in planes]
     clearest = int(np.argmax(contrast))
     if contrast[clearest] > 1.7 * contrast[0] + FAINTEST / 2:
         return cv2.extractChannel(pixels, clearest - 1)
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
-HATS = (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)  # what is darker, and lighter, than its surroundings
+def strongest_feature(plane: Pixels) -> int:
+    """How far the most striking dark or light mark stands out from its surroundings."""
+    side = max(plane.shape) // 4
+    return max(int(cv2.subtract(closing(each, side), each).max()) for each in (plane, 255 - plane))
 
 
 def survey(grey: Pixels) -> tuple[bool, int]:

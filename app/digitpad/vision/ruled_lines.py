@@ -177,10 +177,15 @@ def comb_teeth(shape: Pixels, across: list[Mark]) -> list[Mark]:
         if thickness(line) <= thickness(across[0]) + 1 and line.box.height < 2 * thickness(line)
     ]
     places = np.array([line.box.centre_y for line in uprights])
+    if len(places) < 3 or np.ptp(places) <= 0.95 * width:
+        return []
+    ordered = np.sort(places)
+    midpoints = (ordered[1:] + ordered[:-1]) / 2
     for fields in range(len(uprights) - 1, 1, -1):
-        distance = abs(places - np.linspace(places.min(), places.max(), fields + 1)[:, None])
-        if np.ptp(places) > 0.95 * width and distance.min(axis=1).max() < 2.5:
-            return [uprights[i] for i in distance.argmin(axis=1)]
+        even = np.linspace(ordered[0], ordered[-1], fields + 1)
+        nearest = ordered[np.searchsorted(midpoints, even)]
+        if abs(nearest - even).max() < 2.5:
+            return [uprights[abs(places - place).argmin()] for place in even]
     return []
 
 
