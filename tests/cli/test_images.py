@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from digitpad.system.file_pool import WORTH_PROCESSES
 from tests.pictures import image, ink_of, painted, placed
 
 
@@ -43,7 +42,7 @@ def test_predict_walks_folders_in_order_and_skips_what_is_no_picture(cli):
 
 @pytest.mark.parametrize(("command", "field"), [("predict", "digit"), ("read", "text")])
 def test_a_large_folder_keeps_its_order_and_names_its_bad_file(cli, command, field):
-    texts = [str(index % 7) for index in range(WORTH_PROCESSES + 10)]
+    texts = [str(index % 7) for index in range(110)]
     for text in set(texts):
         draw(text, f"{text}.png")
     Path("in").mkdir()

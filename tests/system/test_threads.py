@@ -6,26 +6,36 @@ import pytest
 from threadpoolctl import threadpool_info
 
 from digitpad.system.threads import in_parallel, usable_cpus, worker_threads
+from tests.faults import run_with
 
 
-@pytest.mark.parametrize(
-    ("files", "cpus"),
-    [
-        ({}, 8),
-        ({"cpu.max": "max 100000\n"}, 8),
-        ({"cpu.max": "150000 100000\n"}, 2),
-        ({"cpu.max": "10000 100000\n"}, 1),
-        ({"cpu.max": "6400000 100000\n"}, 8),
-        ({"cpu/cpu.cfs_quota_us": "300000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 3),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
-    ],
-)
-def test_a_containers_quota_limits_the_cpus(tmp_path, monkeypatch, files, cpus):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
-    (tmp_path / "cpu").mkdir()
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    assert usable_cpus(tmp_path) == cpus
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_only_the_cpus_that_the_process_may_use_count():
+    code = """
+import os
+from digitpad.system.threads import usable_cpus
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+print(usable_cpus())"""
+    assert run_with("", code).stdout == "1\n"
+
+
+def test_the_python_api_changes_nothing_in_its_host():
+    code = """
+import warnings, cv2, numpy, PIL.Image, PIL.PngImagePlugin, threadpoolctl
+def settings():
+    blas = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+    limits = PIL.Image.MAX_IMAGE_PIXELS, PIL.PngImagePlugin.MAX_TEXT_CHUNK
+    return cv2.getNumThreads(), blas, limits, list(warnings.filters)
+cv2.setNumThreads(3)
+before = settings()
+import digitpad
+digitpad.load("shallow").classify(numpy.eye(50))
+assert settings() == before
+from digitpad.system.threads import configure_process
+configure_process()
+print(cv2.getNumThreads())"""
+    result = run_with("", code)
+    assert result.stdout == "1\n", result.stderr
 
 
 def test_results_keep_their_order():

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,6 +14,8 @@ from digitpad import __version__
 from digitpad.cli.options import add_mnist, add_report, add_weights, number
 from digitpad.errors import DigitpadError, is_out_of_memory
 from digitpad.system.threads import configure_process
+
+INTERRUPTED = 130  # the exit status by which shells know Ctrl-C
 
 
 class Parser(argparse.ArgumentParser):
@@ -147,18 +150,26 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
+def interrupt(*_: object) -> NoReturn:
+    """The first Ctrl-C tidies up. A second would break off that tidying and hang, so it exits."""
+    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    raise KeyboardInterrupt
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Our own threads do the work; idle BLAS threads would only spin and take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name may be outside the code page
         sys.stdout.reconfigure(errors="backslashreplace")
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # not in a background job
+        signal.signal(signal.SIGINT, interrupt)
     try:
         options = parse(sys.argv[1:] if arguments is None else arguments)
         configure_process()
         sys.exit(options.run(options))
     except KeyboardInterrupt:
         print("digitpad: interrupted", file=sys.stderr)
-        sys.exit(130)
+        sys.exit(INTERRUPTED)
     except BrokenPipeError:  # as in `digitpad predict ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)

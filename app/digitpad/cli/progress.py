@@ -11,6 +11,8 @@ Item = TypeVar("Item")
 
 LOG_INTERVAL = 60  # seconds
 
+tqdm.monitor_interval = 0  # its monitor is a thread, beside which workers could not be forked
+
 
 def progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
     """A bar in a terminal. In a log, a line now and then and one at the end."""
@@ -27,3 +29,8 @@ def progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
 
 def say(message: str) -> None:
     tqdm.write(message, file=sys.stderr)
+
+
+def shown(name: str) -> str:
+    """A name that cannot move a terminal's cursor."""
+    return "".join(character if character.isprintable() else "?" for character in name)

@@ -1,20 +1,15 @@
-import os
+"""`digitpad read`: the numbers in each picture."""
+
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
-
-from digitpad.cli import results as many
 from digitpad.cli.options import add_json_or_out, add_paths, add_weights, number
-from digitpad.digits.classify import Classifier, load
-from digitpad.reading.read import Reading, read
+from digitpad.cli.progress import shown
 from digitpad.system.assets import weights_path
-from digitpad.system.outputs import check_outputs, replacing
-from digitpad.vision.decode import MAX_PIXELS, decode
+from digitpad.system.output_kinds import ANNOTATED_PICTURE, csv_kind
+from digitpad.system.outputs import check_outputs
 
-COLOURS = {"ok": "#0a7d3b", "unsure": "#d9480f"}
-KEPT_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
+HEADER = "file,text,status"
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -28,59 +23,37 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    files = many.image_files(options.paths)
-    copies = copy_paths(options.paths, files, options.annotate) if options.annotate else {}
-    check_outputs([options.out, *copies.values()], [*files, weights_path(options.weights)])
+    from digitpad.cli.annotate import annotate, plan_copies
+    from digitpad.cli.inputs import Input, each_input, find_inputs
+    from digitpad.cli.results import as_cell, as_records, exit_status, print_json, save_csv
+    from digitpad.digits.classify import load
+    from digitpad.reading.read import Reading, read
+
+    inputs = find_inputs(options.paths)
+    copies: dict[str, Path] = {}
+    if options.annotate:
+        inputs, copies = plan_copies(options.paths, inputs, options.annotate)
+    check_outputs(
+        [(options.out, csv_kind(HEADER)), *((copy, ANNOTATED_PICTURE) for copy in copies.values())],
+        [*inputs.paths, weights_path(options.weights)],
+    )
     classifier = load(options.weights)
 
-    results = many.each_file(partial(read_file, classifier, options.length, copies), files)
-    records = [many.as_record(file, result) for file, result in zip(files, results, strict=True)]
+    def read_one(picture: Input) -> Reading:
+        reading = read(picture.source, classifier, options.length)
+        if copies:
+            annotate(picture.source, reading, copies[picture.name])
+        return reading
+
+    records = as_records(inputs, each_input(read_one, inputs))
     if options.json:
-        many.print_json(records)
+        print_json(records)
     elif options.out:
-        rows = [(many.as_cell(r["file"]), r.get("text", ""), r["status"]) for r in records]
-        many.save_text(options.out, many.as_csv("file,text,status", rows))
+        rows = [(as_cell(r["file"]), r.get("text", ""), r["status"]) for r in records]
+        save_csv(options.out, HEADER, rows)
     else:
         for record in records:
             if "text" in record:
                 words = [*record["text"].split(), f"({record['status'].replace('_', ' ')})"]
-                print(f"{many.shown(record['file'])}:", *words)
-    return many.exit_status(records)
-
-
-def read_file(
-    classifier: Classifier, length: int | None, copies: dict[Path, Path], file: Path
-) -> Reading:
-    reading = read(file, classifier, length)
-    if copies:
-        annotate(file, reading, copies[file])
-    return reading
-
-
-def copy_paths(given: list[Path], files: list[Path], folder: Path) -> dict[Path, Path]:
-    """Each file's place under `folder`: its path from the folder that all the inputs share."""
-    root = os.path.commonpath(
-        [os.path.normpath((p if p.is_dir() else p.parent).absolute()) for p in given]
-    )
-    copies = {}
-    for file in files:
-        copy = folder / os.path.relpath(file, root)
-        copies[file] = copy if copy.suffix.lower() in KEPT_FORMATS else Path(f"{copy}.png")
-    return copies
-
-
-def annotate(file: Path, reading: Reading, copy: Path) -> None:
-    image = Image.fromarray(decode(file, MAX_PIXELS).pixels).convert("RGB")
-    pen = ImageDraw.Draw(image)
-    labels = [(str(digit.digit), digit.box, digit.status) for digit in reading.digits]
-    labels += [
-        (mark.text, mark.box, "unsure" if mark.text == "?" else "ok") for mark in reading.marks
-    ]
-    size = max([12, *(box[3] // 3 for _, box, _ in labels)])
-    font = ImageFont.load_default(size)
-    for text, (x, y, width, height), status in labels:
-        pen.rectangle((x, y, x + width, y + height), outline=COLOURS[status], width=1 + size // 12)
-        doubt = "?" if status == "unsure" and text != "?" else ""
-        pen.text((x, max(0, y - 1.2 * size)), text + doubt, COLOURS[status], font)
-    with replacing(copy) as output:
-        image.save(output, KEPT_FORMATS[copy.suffix.lower()], compress_level=1)
+                print(f"{shown(record['file'])}:", *words)
+    return exit_status(records)

@@ -1,57 +1,31 @@
-"""What `predict` and `read` share: going through many files, and writing out the results."""
+"""Writing out a result for each picture: as JSON, as CSV or in words."""
 
 import csv
 import io
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 import orjson
 
-from digitpad.cli.progress import progress, say
+from digitpad.cli.inputs import Inputs
+from digitpad.cli.progress import say, shown
 from digitpad.errors import DigitpadError
-from digitpad.system.file_pool import over_files
-from digitpad.system.outputs import replacing
-from digitpad.vision.decode import images_in
+from digitpad.system.outputs import is_stream, replacing
 
-Result = TypeVar("Result")
+Record: TypeAlias = dict[str, Any]
 
 
-def image_files(paths: Sequence[Path]) -> list[Path]:
-    """Folders are opened up. One with no images stays in the list, to fail in its turn."""
-    return [file for path in paths for file in (images_in(path) if path.is_dir() else []) or [path]]
-
-
-def each_file(work: Callable[[Path], Result], files: list[Path]) -> list[Result | DigitpadError]:
-    """Each file's result, or its error: one bad file does not stop the rest."""
-    results: list[Result | DigitpadError] = []
-    for result in progress(over_files(partial(attempt, work), files), len(files), "Reading"):
-        if isinstance(result, DigitpadError):
-            say(f"digitpad: {shown(files[len(results)])}: {result}")
-        results.append(result)
-    return results
-
-
-def attempt(work: Callable[[Path], Result], file: Path) -> Result | DigitpadError:
-    try:
-        if file.is_dir():
-            raise DigitpadError("there are no images in this folder")
-        return work(file)
-    except DigitpadError as error:
-        return DigitpadError(str(error))  # without its traceback, which holds the picture
-
-
-def as_record(file: Path, result: object) -> dict[str, Any]:
-    failed = isinstance(result, DigitpadError)
-    name = str(file).encode(errors="replace").decode()
-    return {"file": name} | ({"status": "error", "error": str(result)} if failed else vars(result))
-
-
-def shown(file: Path | str) -> str:
-    """A name that cannot move a terminal's cursor."""
-    return "".join(character if character.isprintable() else "?" for character in str(file))
+def as_records(inputs: Inputs, results: Iterable[object]) -> list[Record]:
+    """Each picture's name, with the fields of its result or with its error."""
+    records = []
+    for picture, result in zip(inputs.pictures, results, strict=True):
+        failed = isinstance(result, DigitpadError)
+        name = picture.name.encode(errors="replace").decode()  # a name need not be valid Unicode
+        fields = {"status": "error", "error": str(result)} if failed else vars(result)
+        records.append({"file": name} | fields)
+    return records
 
 
 def as_cell(name: str) -> str:
@@ -61,7 +35,7 @@ def as_cell(name: str) -> str:
     )
 
 
-def print_json(records: list[dict[str, Any]]) -> None:
+def print_json(records: list[Record]) -> None:
     sys.stdout.buffer.write(orjson.dumps(records, option=orjson.OPT_APPEND_NEWLINE))
 
 
@@ -72,11 +46,13 @@ def as_csv(header: str, rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
-def save_text(path: Path, text: str) -> None:
+def save_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
+    """Excel needs a byte-order mark to read UTF-8. Scripts trip on it, so ASCII goes without."""
+    text = as_csv(header, rows)
     with replacing(path) as file:
-        file.write(text.encode())
-    say(f"Saved {path}")
+        file.write(text.encode("utf-8" if text.isascii() or is_stream(path) else "utf-8-sig"))
+    say(f"Saved {shown(str(path))}")
 
 
-def exit_status(records: list[dict[str, Any]]) -> int:
+def exit_status(records: list[Record]) -> int:
     return int(any(record["status"] == "error" for record in records))

@@ -1,65 +1,118 @@
-"""Doing the same to many files on every CPU, with threads or processes as their size suits."""
+"""Doing the same to many files on every CPU.
 
+A small picture is mostly Python's work, at which threads would only queue. And when the system
+ends a process for lack of memory, it costs one file if that process was a worker.
+"""
+
+import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterator
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
-from digitpad.errors import DigitpadError
-from digitpad.system.threads import in_parallel, tune_for_small_work, usable_cpus
+import cv2
 
+from digitpad.errors import DigitpadError
+from digitpad.system.threads import configure_process, in_order, in_parallel, usable_cpus
+
+File = TypeVar("File")
 Result = TypeVar("Result")
 
-SMALL_FILE = 20_000  # bytes; such a file is mostly Python's work, so threads would only queue
-WORTH_PROCESSES = 300  # files
-CHUNK = 64
+WORTH_PROCESSES = 2_000  # files that repay starting a new Python for each worker
+MAX_CHUNK = 64  # files sent to a worker at a time
+CHUNKS_PER_WORKER = 16  # enough that the workers finish together
 
-_work: Callable[[Path], Any]  # in a worker process, which is sent it only once
+_work: Callable[[Any], Any]  # in a worker process, which is sent it only once
 
 
-def over_files(work: Callable[[Path], Result], files: list[Path]) -> Iterator[Result]:
-    """`map`, in order. `work` may be sent to another process, so it cannot be a closure."""
-    sizes = [file.stat().st_size for file in files[:: 1 + len(files) // 50] if file.is_file()]
-    if sum(sizes) > SMALL_FILE * len(sizes):
-        return in_parallel(work, files)
-    if len(files) < WORTH_PROCESSES or usable_cpus() == 1:
+def over_files(
+    work: Callable[[File], Result], files: Sequence[File], if_killed: Result | None = None
+) -> Iterator[Result]:
+    """`map`, in order. `if_killed` stands for the result of a file whose worker was killed."""
+    if len(files) < 2:
         return map(work, files)
-    return in_processes(work, files)
+    if can_fork() or len(files) >= WORTH_PROCESSES:
+        return in_processes(work, files, if_killed)
+    return in_parallel(work, files)
 
 
-def in_processes(work: Callable[[Path], Result], files: list[Path]) -> Iterator[Result]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor  # slow to import
+def can_fork() -> bool:
+    """Forking starts a worker at once, but is safe only on Linux and with no other threads."""
+    return sys.platform == "linux" and threading.active_count() == 1 and cv2.getNumThreads() == 1
 
+
+def in_processes(
+    work: Callable[[File], Result], files: Sequence[File], if_killed: Result | None = None
+) -> Iterator[Result]:
+    """After a worker is killed, the files that were in hand go one by one, to find the cause."""
+    workers = min(usable_cpus(), len(files))
+    chunk = max(1, min(len(files) // (CHUNKS_PER_WORKER * workers), MAX_CHUNK))
+    ahead = 2 * workers
+    done = suspects_end = 0
+    while done < len(files):
+        one_by_one = done < suspects_end
+        if one_by_one:
+            results = in_one_pool(work, files[done:suspects_end], workers=1, chunk=1, ahead=0)
+        else:
+            results = in_one_pool(work, files[done:], workers, chunk, ahead)
+        try:
+            for result in results:
+                yield result
+                done += 1
+        except BrokenExecutor as error:
+            if not one_by_one:
+                suspects_end = done + chunk * (ahead + 1)
+            elif if_killed is None:
+                raise DigitpadError(
+                    f"the worker reading {files[done]} was killed, perhaps for lack of memory"
+                ) from error
+            else:
+                yield if_killed
+                done += 1
+
+
+def in_one_pool(
+    work: Callable[[File], Result], files: Sequence[File], workers: int, chunk: int, ahead: int
+) -> Iterator[Result]:
+    from loky import ProcessPoolExecutor  # slow to import
+
+    context = multiprocessing.get_context("fork") if can_fork() else None
     try:
-        pool = ProcessPoolExecutor(usable_cpus(), initializer=become_worker, initargs=(work,))
+        pool = ProcessPoolExecutor(
+            workers, context=context, initializer=become_worker, initargs=(work, os.getpid())
+        )
     except (OSError, NotImplementedError):  # a sandbox with no shared memory for the pool's locks
-        yield from map(work, files)
+        yield from in_parallel(work, files)
         return
+    chunks = (files[start : start + chunk] for start in range(0, len(files), chunk))
     try:
-        yield from pool.map(do_work, map(str, files), chunksize=CHUNK)
-    except BrokenProcessPool as error:
-        raise DigitpadError("a worker was killed, perhaps for lack of memory") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+        for results in in_order(pool, do_work, chunks, ahead):
+            yield from results
+    except BaseException:
+        pool.shutdown(kill_workers=True)
+        raise
+    pool.shutdown()
 
 
-def become_worker(work: Callable[[Path], Any]) -> None:
+def become_worker(work: Callable[[Any], Any], parent_id: int) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     _work = work
-    tune_for_small_work()
-    threading.Thread(target=die_with_parent, daemon=True).start()
+    configure_process()
+    threading.Thread(target=die_with_parent, args=[parent_id], daemon=True).start()
 
 
-def die_with_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
+def die_with_parent(parent_id: int) -> None:
+    if sys.platform == "win32" and (parent := multiprocessing.parent_process()):
         parent.join()
-        os._exit(1)
+    while sys.platform != "win32" and os.getppid() == parent_id:  # an orphan gets a new parent
+        time.sleep(0.2)
+    os._exit(1)
 
 
-def do_work(file: str) -> Any:
-    return _work(Path(file))
+def do_work(files: Sequence[Any]) -> list[Any]:
+    return [_work(file) for file in files]

@@ -1,13 +1,10 @@
 """What the process may use of its machine, and threads to match."""
 
-import math
-import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
-from pathlib import Path
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -16,14 +13,11 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def usable_cpus(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+def usable_cpus() -> int:
     """The CPUs this process may run on, or its container's quota if that is less."""
-    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # v2, v1
-        with suppress(OSError, ValueError):  # no such file, or the quota is "max"
-            quota, period = map(int, " ".join((cgroup / n).read_text() for n in names).split())
-            if quota > 0:
-                cpus = min(cpus, math.ceil(quota / period))
+    from loky import cpu_count  # slow to import
+
+    cpus: int = cpu_count()
     return cpus
 
 
@@ -38,6 +32,7 @@ def configure_process() -> None:
     one_blas_thread()
     # Pillow warns of sizes that we refuse, and of flaws in metadata that we do not use.
     warnings.filterwarnings("ignore", module=r"PIL\.")
+    warnings.filterwarnings("ignore", "Failed to kill subprocesses")  # loky's; ours start none
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -63,12 +58,18 @@ def worker_threads() -> Iterator[ThreadPoolExecutor]:
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on every CPU, in order, running only a little ahead of the reader."""
-    ahead = 2 * usable_cpus()
     with worker_threads() as pool:
-        running: deque[Future[Result]] = deque()
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > ahead:
-                yield running.popleft().result()
-        while running:
+        yield from in_order(pool, work, items, ahead=2 * usable_cpus())
+
+
+def in_order(
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    """`pool.map`, but with no more than `ahead` items started beyond the one awaited."""
+    running: deque[Future[Result]] = deque()
+    for item in items:
+        running.append(pool.submit(work, item))
+        if len(running) > ahead:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
