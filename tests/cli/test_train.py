@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -16,6 +17,7 @@ from digitpad.system.assets import ROOT, SHIPPED
 from harness import DIGITPAD
 
 OUT = Path("mine.npz")
+EARLIER = SHIPPED["shallow"].read_bytes()
 
 
 @pytest.fixture
@@ -43,15 +45,15 @@ def test_a_fresh_quick_model_scores_the_same_served_as_evaluated(cli, mnist_test
 
 
 def test_best_trains_on_mnist_alone(train):
-    train("--recipe best --limit 600 --epochs 1")
+    train("--recipe best --limit 600 --epochs 1 --batch-size 32")
     model = weights.load(OUT)
-    assert (model.classes, model.recipe["training_images"]) == (11, 600)
+    assert (len(model.network.layers[-1].bias), model.recipe["training_images"]) == (11, 600)
 
 
 def test_every_override_reaches_the_saved_model(train):
     changes = {
         **{"activation": "sigmoid", "loss": "quadratic", "optimiser": "adam", "rate": 0.01},
-        **{"batch_size": 20, "epochs": 3, "l2": 0.001, "dropout": 0.1, "early_stopping": 5},
+        **{"batch_size": 5, "epochs": 3, "l2": 0.001, "dropout": 0.1, "early_stopping": 5},
         **{"limit": 800, "schedule": "cosine", "seed": 5},
     }
     flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in changes.items())
@@ -76,7 +78,7 @@ def test_the_default_recipe_still_learns_from_tiny_batches(train):
 def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
     result = cli("train", "--data", labelled, "--out", OUT, "--dense-only")
     assert "MNIST" not in result.stderr
-    assert weights.load(OUT).classes == 11
+    assert len(weights.load(OUT).network.layers[-1].bias) == 11
     figures = json.loads(cli("evaluate", "--weights", OUT, "--data", labelled, "--json").stdout)
     assert figures["count"] == 230
     assert figures["accuracy"] > 0.85
@@ -96,15 +98,58 @@ def test_fine_tuning_starts_from_the_given_weights(cli, labelled, mnist_test):
     "words", ["--optimiser sgd --rate 1000", "--recipe shallow --rate 1 --epochs 50", "--rate 1e30"]
 )
 def test_a_run_that_diverges_says_so_and_overwrites_nothing(train, words):
-    OUT.write_text("earlier")
+    OUT.write_bytes(EARLIER)
     result = train(words, succeeds=False)
     assert "diverged" in result.stderr.splitlines()[-1]
     assert "Warning" not in result.stderr
-    assert OUT.read_text() == "earlier"
+    assert OUT.read_bytes() == EARLIER
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--optimiser sgd --rate 3 --epochs 20", "(--rate)"),
+        ("--l2 5 --epochs 20", "weight decay of 5 wipes out what each step learns (--l2)"),
+        ("--rate 1e-9 --epochs 6", "1e-09 is too low: try 0.12 (--rate)"),
+    ],
+)
+def test_a_run_that_learnt_nothing_names_the_cause_and_saves_nothing(train, words, cause):
+    OUT.write_bytes(EARLIER)
+    result = train(f"{words} --report report.html", succeeds=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert cause in result.stderr.splitlines()[-1]
+    assert [path.read_bytes() for path in Path().iterdir()] == [EARLIER]
+
+
+def test_a_report_changes_no_printed_figure_and_names_the_data_it_scored(cli, labelled):
+    def epoch_lines(*more):
+        words = "--dense-only", "--epochs", 2, "--batch-size", 16, "--out", OUT
+        result = cli("train", "--data", labelled, *words, *more)
+        return re.findall(r"Epoch.*%", result.stderr)
+
+    plain = epoch_lines()
+    assert len(plain) == 2
+    assert epoch_lines("--report", "report.html") == plain
+    assert "46 images from the validation split of" in Path("report.html").read_text("utf-8")
+
+
+def test_a_digit_with_no_examples_is_named(cli, labelled):
+    Path("data").mkdir()
+    for digit in "0123456":
+        Path("data", digit).symlink_to(labelled / digit)
+    trained = cli("train", "--data", "data", "--dense-only", "--out", OUT)
+    assert "no examples of 7, 8, 9" in trained.stderr
+    assert "no examples of 7, 8, 9" in cli("evaluate", "--weights", OUT, "--data", "data").stderr
+
+
+def test_a_file_of_another_kind_is_kept_before_any_training(refused):
+    OUT.write_text("my notes")
+    assert "not a digitpad weights file" in refused("train", "--out", OUT)
+    assert OUT.read_text() == "my notes"
 
 
 def test_ctrl_c_leaves_the_earlier_file(small_mnist):
-    OUT.write_text("earlier")
+    OUT.write_bytes(EARLIER)
     with subprocess.Popen(
         [*DIGITPAD, "train", "--mnist", small_mnist, "--epochs", "200", "--out", OUT],
         stderr=subprocess.PIPE,
@@ -118,7 +163,7 @@ def test_ctrl_c_leaves_the_earlier_file(small_mnist):
         rest = process.stderr.read()
     assert process.returncode == 130
     assert "digitpad: interrupted" in rest and "Traceback" not in rest
-    assert [path.read_text() for path in Path().iterdir()] == ["earlier"]
+    assert [path.read_bytes() for path in Path().iterdir()] == [EARLIER]
 
 
 def test_the_script_is_the_same_command(train, small_mnist):
@@ -140,6 +185,7 @@ def test_the_script_is_the_same_command(train, small_mnist):
         ("--data .", "no images in"),
         ("--from quick --hidden 9", "--from keeps its network"),
         ("--report mine.npz", "would replace another output"),
+        ("--report a.csv", "end its name in .html"),
     ],
 )
 def test_a_mistake_gets_one_line(refused, words, cause):

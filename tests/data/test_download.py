@@ -1,5 +1,6 @@
 import hashlib
 import signal
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -68,6 +69,18 @@ def test_a_failure_leaves_nothing_and_explains_the_other_way(mirror, tmp_path, m
     with pytest.raises(DigitpadError, match=r"\Acannot download .* --mnist DIR\Z"):
         mnist.download(tmp_path / "new", [f"{mirror.url}/{manner}/"])
     assert not contents(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "proxy",
+    ["socks5://me:secret@127.0.0.1:{}", "socks://me:secret@127.0.0.1:{}", "http://127.0.0.1:{}x"],
+)
+def test_a_proxy_that_cannot_be_used_explains_the_other_way(mirror, tmp_path, monkeypatch, proxy):
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("all_proxy", proxy.format(mirror.server_port))
+    with pytest.raises(DigitpadError, match=r"proxy .* --mnist DIR\Z") as caught:
+        mnist.download(tmp_path, [f"{mirror.url}/good/"])
+    assert "secret" not in str(caught.value)
 
 
 @pytest.mark.parametrize("fault", [KILLED, FULL_DISK], ids=["kill -9", "full disk"])

@@ -60,10 +60,13 @@ def test_every_way_of_saving_gives_the_same_data(read, rows, variant):
     assert labels is None if rows is TEST else labels.tolist() == LABELS
 
 
+# As an error, NumPy 2.2's warning would hide that it reads 0.5 as the integer 0.
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_pixels_from_0_to_1_are_scaled(read):
     assert_array_equal(read(text_of(PIXELS / 255))[0].reshape(3, 784), PIXELS)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize(
     ("row", "words"),
     [

@@ -17,6 +17,7 @@ from digitpad.digits.forward import logits_of
 from digitpad.errors import DigitpadError
 from digitpad.models import weights
 from digitpad.models.model import DIGIT, Calibration, Task
+from digitpad.nn import initialise
 from digitpad.nn.layers import ReLU
 from tests.faults import FULL_DISK, KILLED, run_with
 
@@ -98,6 +99,12 @@ def test_a_line_model_comes_back_and_is_refused_where_a_digit_model_is_needed(pa
 def test_a_network_must_fit_what_its_file_declares(path, line_model, changes, words):
     weights.save(line_model, path)
     assert words in refusal(altered(path, lambda header, _: header.update(changes), path))
+
+
+def test_a_line_network_may_give_four_more_rows_for_boxes(path, line_model):
+    line_model.network.layers[-1] = initialise.convolution(2, 8, 3, np.random.default_rng(0))
+    weights.save(line_model, path)
+    assert weights.load(path).task == line_model.task
 
 
 def test_a_model_of_another_alphabet_opens_but_reads_no_digits(path):

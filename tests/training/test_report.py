@@ -39,6 +39,14 @@ def test_a_report_is_whole_and_loads_nothing(report, few, name):
     assert "<script" not in page
 
 
+def test_an_early_stopped_report_says_what_ran_and_what_was_kept(report, few):
+    accuracies = [0.5, 0.6, 0.7, 0.8, 0.9, 0.9, 0.8, 0.7]
+    history = [{"epoch": n, "validation_accuracy": a} for n, a in enumerate(accuracies, 1)]
+    recipe = {"epochs": 30, "early_stopping": 3}
+    model = replace(weights.load(SHIPPED["shallow"]), recipe=recipe, history=history)
+    assert "<dd>8 run, epoch 5 kept</dd>" in report(model, evaluate(model, few[:9]))
+
+
 def test_mistakes_come_most_confident_first_and_may_be_non_digits(report, few):
     data = replace(few[:4], labels=np.uint8([1, 2, 10, 4]))
     evaluation = Evaluation(data, np.array([7, 2, 3, 10]), np.array([0.6, 1, 0.9, 0.7]))

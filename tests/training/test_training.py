@@ -3,7 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from digitpad.training.recipes import RECIPES, USUAL_RATES
+from digitpad.data import mnist as mnist_files
+from digitpad.errors import DigitpadError
+from digitpad.training.events import TrainingFailed
+from digitpad.training.recipes import FINE_TUNING, RECIPES, USUAL_RATES, adjusted
 from digitpad.training.train import train
 
 DENSE = replace(RECIPES["quick"], convolutions=(), hidden=(24,), batch_size=25, epochs=4)
@@ -42,6 +45,33 @@ def test_early_stopping_keeps_the_best_epoch(few):
     accuracies = [point["validation_accuracy"] for point in model.history]
     assert len(accuracies) == np.argmax(accuracies) + 1 + 2
     assert evaluation.accuracy == max(accuracies)
+
+
+def test_wrong_labels_are_named_as_the_cause(mnist):
+    data = mnist_files.load(mnist, "train")[:2400]
+    data = replace(data, labels=np.random.default_rng(0).permutation(data.labels))
+    recipe = replace(DENSE, hidden=(64,), limit=100, optimiser="adam", rate=0.01, l2=0)
+    with pytest.raises(TrainingFailed, match=r"learnt nothing .* check their labels"):
+        finish(recipe, data)
+
+
+def test_fine_tuning_leaves_the_model_that_it_started_from(few):
+    start, _ = finish(DENSE, few)
+    before = start.network.parameters[0].copy()
+    tuned, _ = finish(FINE_TUNING, few, start=start)
+    assert np.array_equal(start.network.parameters[0], before)
+    assert not np.array_equal(tuned.network.parameters[0], before)
+
+
+def test_a_change_brings_the_settings_that_suit_it_unless_they_are_given():
+    quick = RECIPES["quick"]
+    assert adjusted(quick) == quick
+    assert adjusted(quick, optimiser="adam").rate == USUAL_RATES["adam"]
+    assert adjusted(quick, batch_size=64).rate == quick.rate / 2
+    assert adjusted(quick, batch_size=64, rate=1).rate == 1
+    assert adjusted(quick, early_stopping=3).epochs == 30
+    with pytest.raises(DigitpadError, match="no setting called speed"):
+        adjusted(quick, speed=1)
 
 
 def test_three_images_are_too_few_to_split_but_still_train(few):

@@ -1,34 +1,62 @@
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from digitpad.cli.progress import say
-from digitpad.data import mnist
-from digitpad.data.sources import load_data
+from digitpad.cli.options import add_mnist, add_report, add_weights
+from digitpad.cli.progress import progress, say
 from digitpad.errors import DigitpadError
-from digitpad.models import weights
-from digitpad.models.model import Model
 from digitpad.system.assets import weights_path
+from digitpad.system.output_kinds import REPORT
 from digitpad.system.outputs import check_outputs, files_under
-from digitpad.training.scores import Evaluation, evaluate
+
+if TYPE_CHECKING:  # the functions import what needs NumPy, so that `--help` does not wait for it
+    from digitpad.data.dataset import Dataset
+    from digitpad.models.model import Model
+    from digitpad.training.scores import Evaluation
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_weights(parser)
+    data = parser.add_mutually_exclusive_group()
+    add_mnist(data)
+    data.add_argument("--data", type=Path, metavar="PATH", help="labelled folders or a Kaggle CSV")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_report(parser)
 
 
 def run(options: Namespace) -> None:
+    from digitpad.data import mnist
+    from digitpad.models import weights
+    from digitpad.training.scores import evaluate
+
     write_report = report_writer(options.report)
     path = weights_path(options.weights)
+    inputs = files_under([options.data or mnist.named(options.mnist), path])
+    check_outputs([(options.report, REPORT)], inputs)
     model = weights.load(path, "digit")
-    place = options.data or mnist.locate(options.mnist)
-    check_outputs([options.report], files_under([place, path]))
-    evaluation = evaluate(model, load_data(place) if options.data else mnist.load(place, "test"))
+    if options.data:
+        data = load_with_progress(options.data)
+    else:
+        data = mnist.load(mnist.locate(options.mnist), "test")
+    if data.missing_digits:
+        say(f"Warning: {data.name} has no examples of {data.missing_digits}")
+    evaluation = evaluate(model, data)
     write_report(path.stem, model, evaluation)  # first, since `| head` may end us at the print
     summary = evaluation.summary()
     print(json.dumps(summary) if options.json else as_table(summary))
 
 
-def report_writer(path: Path | None) -> Callable[[str, Model, Evaluation], None]:
+def load_with_progress(path: Path) -> "Dataset":
+    from digitpad.data.sources import load_data
+
+    return load_data(path, partial(progress, title="Loading"), say)
+
+
+def report_writer(path: Path | None) -> Callable[[str, "Model", "Evaluation"], None]:
     """Found before the work starts, so that a missing library does not waste a training run."""
     if path is None:
         return lambda *_: None
@@ -36,7 +64,7 @@ def report_writer(path: Path | None) -> Callable[[str, Model, Evaluation], None]
         raise DigitpadError("--report needs matplotlib: run `pip install matplotlib`")
     from digitpad.training.report import write_report
 
-    def write(name: str, model: Model, evaluation: Evaluation) -> None:
+    def write(name: str, model: "Model", evaluation: "Evaluation") -> None:
         write_report(path, name, model, evaluation)
         say(f"Saved {path}")
 

@@ -28,7 +28,7 @@ def augment(pictures: Array, rng: Rng) -> Array:
     strip = with_other_pens(tiles.reshape(-1, TILE), rng)
     x, y = np.clip(random_warps(count, rng) + (TILE - 1) / 2, 1, TILE - 2)
     y += TILE * np.arange(count, dtype=np.float32)[:, None]
-    # Were every warped picture a little blurred, the network would take sharp ones for strangers.
+    # Cubic interpolation and sharpening undo the warp's blur, which real pictures do not have.
     warped: Array = cv2.remap(strip, x, y, cv2.INTER_CUBIC).clip(0, 255)
     warped *= 255 / np.maximum(warped.max(axis=1, keepdims=True), 1)
     sharpening = rng.uniform(0, 0.4, (count, 1)).astype(np.float32)

@@ -29,6 +29,11 @@ class Dataset:
     def __getitem__(self, which: Any) -> "Dataset":
         return Dataset(self.name, self.pictures[which], self.labels[which], self.several[which])
 
+    @property
+    def missing_digits(self) -> str:
+        """Those with no example, as in "5, 6"."""
+        return ", ".join(str(digit) for digit in range(10) if digit not in self.labels)
+
     def shuffled(self) -> "Dataset":
         """In a fixed random order, so that every run holds back the same images."""
         return self[np.random.default_rng(0).permutation(len(self))]

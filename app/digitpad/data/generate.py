@@ -1,7 +1,7 @@
 """Made-up training pictures: other styles of digit, and what is not one digit.
 
-Reading a number means asking of many guesses "is this exactly one digit?", so the network also
-has to meet pairs, halves, and digits with a scrap of their neighbour.
+A picture cropped from a page may hold two digits, half of one, or a scrap of its neighbour. The
+network needs examples of each, to learn which of them are exactly one digit.
 """
 
 from collections.abc import Callable
@@ -48,7 +48,7 @@ def generate(real: Dataset, count: int, rng: Rng) -> Dataset:
 
 def styled_digit(_: Dataset, rng: Rng) -> Example:
     digit = int(rng.choice([*range(10), 1, 1, 4, 7, 9]))
-    widest = 1.2 if digit == 1 else WIDEST  # a wide 1 has a level upstroke, which makes it a 7
+    widest = 1.2 if digit == 1 else WIDEST  # stretched further, a 1 looks like a 7
     return inked(handwritten(rng.choice(DIGITS[digit]), rng, widest), rng), digit
 
 
@@ -76,7 +76,7 @@ def several_digits(real: Dataset, rng: Rng) -> Example:
         gap = rng.choice([-2, -1, 0, 1, 4, 8, 16])
         following = any_digit(real, rng)[0]
         if row[-1].box.width < 16 and following.box.width < 16:
-            gap = max(gap, 5)  # two thin 1s that touch are one fat 1
+            gap = max(gap, 5)  # two thin 1s that touch would look like one
         row.append(placed_after(row[-1], following, gap, rng))
     return merge(row), NOT_A_DIGIT
 

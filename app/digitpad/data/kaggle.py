@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -99,17 +100,24 @@ def from_header(names: list[str], separator: str, number: int) -> Layout:
 def parse(rows: list[Line], layout: Layout) -> Array:
     """Rows as (count, 784 pixels then any label), or an error that names the first bad line."""
     wanted = layout.pixels + ([] if layout.label is None else [layout.label])
-    try:  # plain whole numbers, as nearly all files hold, are read in one quick call
-        texts = [text.rstrip(SEPARATORS + "\n") for _, text in rows]
+    texts = [text.rstrip(SEPARATORS + "\n") for _, text in rows]
+    # Whole numbers, as nearly all files hold, are read ten times faster as integers. They must be
+    # known to be whole: NumPy 2.2 would cut 0.5 to 0 with only a warning.
+    whole = not "".join(texts).encode().translate(None, b'0123456789"' + SEPARATORS.encode())
+    with suppress(ValueError):  # decimal commas and mistakes are left to `parse_row`
         table = np.loadtxt(
-            texts, np.uint8, comments=None, delimiter=layout.separator, quotechar='"', ndmin=2
+            texts,
+            np.int64 if whole else np.float64,
+            comments=None,
+            delimiter=layout.separator,
+            quotechar='"',
+            ndmin=2,
         )
         if table.shape == (len(rows), layout.width):
             table = table.take(wanted, axis=1)
-            if (table[:, PIXELS:] <= 9).all():
-                return table
-    except ValueError:
-        pass
+            in_range = table.min() >= 0 and table.max() <= 255
+            if in_range and np.isin(table[:, PIXELS:], range(10)).all():
+                return table.astype(np.uint8 if whole else np.float32)
     return np.array([parse_row(row, layout, wanted) for row in rows])
 
 

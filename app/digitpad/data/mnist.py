@@ -40,10 +40,16 @@ SHA256 = {
 LARGEST_DOWNLOAD = 20_000_000
 
 
+def named(given: Path | None = None) -> Path | None:
+    """Where the user says that MNIST is: as given, else DIGITPAD_MNIST."""
+    place = given or os.environ.get("DIGITPAD_MNIST")
+    return Path(place) if place else None
+
+
 def locate(given: Path | None = None) -> Path:
-    """Where MNIST is: as given, else DIGITPAD_MNIST, else the cache, downloading if need be."""
-    if place := given or os.environ.get("DIGITPAD_MNIST"):
-        return Path(place)
+    """Where MNIST is: as named, else in the cache, downloading if need be."""
+    if place := named(given):
+        return place
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return download(cache / "digitpad" / "mnist")
 
@@ -127,6 +133,10 @@ def fetch(name: str, mirrors: Sequence[str]) -> bytes:
                         break
         except httpx.HTTPError as error:
             causes.append(str(error).split("\n")[0] or type(error).__name__)
+            continue
+        except (ImportError, ValueError, OSError, httpx.InvalidURL):
+            # httpx raises these over its settings. Their text may hold the proxy's password.
+            causes.append("the proxy or certificate set in the environment cannot be used")
             continue
         if is_genuine(name, data):
             return data

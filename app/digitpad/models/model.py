@@ -10,6 +10,7 @@ TaskName: TypeAlias = Literal["digit", "line"]
 
 SIDE = 28  # of MNIST's pictures
 NOT_A_DIGIT = 10  # the class after the digits, in networks that have eleven outputs
+BOX_ROWS = 4
 READS: dict[TaskName, str] = {"digit": "single digits", "line": "whole lines"}
 
 
@@ -19,6 +20,7 @@ class Task:
 
     digit: (classes, batch). A class for each character, and perhaps one more for "none of them".
     line: (classes, 1, columns, batch). Class 0 is CTC's blank, and the characters follow it.
+    BOX_ROWS more rows may come after the classes, to place each character's box.
     """
 
     name: TaskName
@@ -50,10 +52,6 @@ class Model:
     scores: dict[str, float] = field(default_factory=dict)
     history: list[dict[str, float]] = field(default_factory=list)  # learning curves
     task: Task = DIGIT
-
-    @property
-    def classes(self) -> int:
-        return self.network.shapes(self.task.example_shape)[-1][0]
 
     def require(self, task: TaskName, name: object) -> None:
         """Refuse a model that cannot do this task. The message calls it `name`."""

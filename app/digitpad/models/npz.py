@@ -36,7 +36,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
             raise ValueError("it holds pickled objects")
         if np.prod(shape, dtype=float) * dtype.itemsize != member.file_size - file.tell():
             raise ValueError("an array is not the size that it claims")
-        data = bytearray()  # grows with what is really there, not with what is promised
+        data = bytearray()  # read in blocks, so that a false size allocates nothing
         while block := file.read(io.DEFAULT_BUFFER_SIZE << 7):
             data += block
     return np.frombuffer(data, dtype).reshape(shape, order="F" if fortran_order else "C")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from digitpad.errors import DigitpadError
-from digitpad.models.model import DIGIT, READS, Calibration, Model, Task, TaskName
+from digitpad.models.model import BOX_ROWS, DIGIT, READS, Calibration, Model, Task, TaskName
 from digitpad.models.npz import read_npz
 from digitpad.nn.convolution import Convolution, MaxPool
 from digitpad.nn.layers import Array, BatchNorm, Dense, Dropout, Layer, ReLU, Scale, Sigmoid
@@ -152,6 +152,7 @@ def check_network(network: Network, task: Task) -> None:
             fits = logits.shape in [(characters, batch), (characters + 1, batch)]
         else:
             wanted = f"columns of {characters + 1} scores"
-            fits = logits.shape[:2] + logits.shape[3:] == (characters + 1, 1, batch)
+            rows, *others = logits.shape[:2] + logits.shape[3:]
+            fits = rows - (characters + 1) in (0, BOX_ROWS) and others == [1, batch]
         if not (fits and logits.size and np.isfinite(logits).all()):
             raise ValueError(f"its network does not turn a {height}x{tried} picture into {wanted}")

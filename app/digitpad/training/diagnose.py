@@ -11,14 +11,15 @@ from digitpad.nn.network import Network
 from digitpad.training.digit_course import DigitCourse
 from digitpad.training.events import Figures, TrainingFailed
 from digitpad.training.loop import diverged
+from digitpad.training.recipes import FINE_TUNING, RECIPES, Recipe, adjusted
 from digitpad.training.scores import logits_in_parallel
 
 LEAST_GAIN = 0.1  # of the way from guessing to all right; luck alone gives up to about half that
 FEWEST_TO_JUDGE_BY = 100  # validation images; with fewer, the training images are scored
 MOST_TO_JUDGE_BY = 2000
-FEW_STEPS = 20  # too few for a sound recipe to show anything
-HEAVY_DECAY = 0.02  # of each weight, every step: `quick` takes an eighth of this
-BARELY_MOVED = 0.01  # of the first weights' length
+UNUSUAL = 4  # times above or below its recipe's rate, at which the rate is the first suspect
+HEAVY_DECAY = 0.1  # the recipes use 0.04 at most
+HEAVY_DROPOUT = 0.7  # and 0.25
 BLOWN_UP = 5  # times the first weights' length
 
 
@@ -36,24 +37,29 @@ def check_learnt(
     if score >= guessing + LEAST_GAIN * (1 - guessing):
         return
 
-    recipe, first = course.recipe, length(before.parameters)
-    moved = length(new - old for new, old in zip(after.parameters, before.parameters, strict=True))
-    setting: str | None
-    if recipe.rate * recipe.l2 > HEAVY_DECAY and recipe.l2 > recipe.rate:
-        setting, cause = "l2", f"weight decay of {recipe.l2:g} wipes out what each step learns"
-    elif length(after.parameters) > BLOWN_UP * first and last["training_accuracy"] < 0.5:
+    recipe = course.recipe
+    memorised = last["training_accuracy"] > 0.5
+    if length(after.parameters) > BLOWN_UP * length(before.parameters) and not memorised:
         raise diverged(recipe.rate)
-    elif course.steps < FEW_STEPS:
-        setting, cause = "epochs", f"it needs more steps than {course.steps}"
-    elif moved < BARELY_MOVED * first:
-        setting, cause = "rate", f"the weights hardly moved: try a rate above {recipe.rate:g}"
-    elif last["training_accuracy"] > 0.5:
-        setting, cause = None, "it only memorised its images: check their labels, or add more"
-    elif moved < first / 2 and last["training_loss"] < 2.31:  # 2.30 is the loss of a pure guess
-        setting, cause = "rate", f"a learning rate of {recipe.rate:g} is likely too low"
-    else:
-        setting, cause = "rate", f"a learning rate of {recipe.rate:g} is likely too high"
+    setting, cause = likely_cause(recipe, memorised)
     raise TrainingFailed(f"the network learnt nothing ({score:.0%} right): {cause}", setting)
+
+
+def likely_cause(recipe: Recipe, memorised: bool) -> tuple[str | None, str]:
+    """The setting to change, and why."""
+    original = RECIPES.get(recipe.name, FINE_TUNING)
+    usual = adjusted(original, optimiser=recipe.optimiser, batch_size=recipe.batch_size).rate
+    if memorised:
+        return None, "it only memorised its images: check their labels, or add more"
+    if recipe.rate > UNUSUAL * usual:
+        return "rate", f"a learning rate of {recipe.rate:g} is too high: try {usual:.2g}"
+    if recipe.rate < usual / UNUSUAL:
+        return "rate", f"a learning rate of {recipe.rate:g} is too low: try {usual:.2g}"
+    if recipe.l2 > HEAVY_DECAY:
+        return "l2", f"weight decay of {recipe.l2:g} wipes out what each step learns"
+    if recipe.dropout > HEAVY_DROPOUT:
+        return "dropout", f"dropout of {recipe.dropout:g} silences too many neurons"
+    return "epochs", "check the labels, or train for longer"
 
 
 def accuracy(network: Network, data: Dataset) -> float:

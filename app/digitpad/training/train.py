@@ -56,9 +56,9 @@ def train(
         yield Notice(f"Source: generated styles and non-digits, {count:,} images")
         training, validation = with_generated(training, validation, count, recipe.limit, rng)
     yield Notice(f"Training on {len(training):,} images, validating on {len(validation):,}")
-    if missing := [str(digit) for digit in range(10) if digit not in training.labels]:
+    if missing := training.missing_digits:
         outcome = "may forget" if start else "will not learn"
-        yield Notice(f"Warning: no examples of {', '.join(missing)}, which the model {outcome}")
+        yield Notice(f"Warning: no examples of {missing}, which the model {outcome}")
 
     if not exact_epochs:
         per_epoch = math.ceil(len(training) / recipe.batch_size)
