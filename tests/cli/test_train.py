@@ -52,8 +52,8 @@ def test_best_trains_on_mnist_alone(train):
 
 def test_every_override_reaches_the_saved_model(train):
     changes = {
-        **{"activation": "sigmoid", "loss": "quadratic", "optimiser": "adam", "rate": 0.01},
-        **{"batch_size": 5, "epochs": 3, "l2": 0.001, "dropout": 0.1, "early_stopping": 5},
+        **{"activation": "sigmoid", "loss": "quadratic", "optimiser": "adam", "rate": 0.005},
+        **{"batch_size": 10, "epochs": 15, "l2": 0.001, "dropout": 0.1, "early_stopping": 15},
         **{"limit": 800, "schedule": "cosine", "seed": 5},
     }
     flags = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in changes.items())
@@ -61,7 +61,7 @@ def test_every_override_reaches_the_saved_model(train):
     model = weights.load(OUT)
     assert model.recipe.items() >= (changes | {"augment": True, "training_images": 800}).items()
     assert describe(model.network, DIGIT) == "28x28, dense 64, dense 32, dense 10"
-    assert model.history[-1]["epoch"] == 3
+    assert model.history[-1]["epoch"] == 15
     assert "dense 64, dense 32" in Path("report.html").read_text(encoding="utf-8")
 
 

@@ -84,6 +84,7 @@ def descend(
         checkpoint.restore(run)
     yield Started(run.step, steps)
 
+    keep_freed_memory()
     with worker_threads() as pool:
         while run.step < steps:
             start = time.perf_counter()
@@ -135,6 +136,12 @@ def validated(run: Run, course: Course, descent: Descent) -> Validated:
     run.history.append({"step": run.step} | run.tally.figures() | scores)
     run.tally = Tally()
     return Validated(run.step, run.history[-1], run.history)
+
+
+def keep_freed_memory() -> None:
+    """Once it has freed one large block, glibc reuses memory rather than mapping it afresh for
+    every batch, which takes about a tenth of a convolutional network's training time."""
+    np.empty(30 << 20, np.uint8)
 
 
 def diverged(rate: float) -> TrainingFailed:
