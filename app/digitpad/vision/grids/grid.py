@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from digitpad.vision.decode import Pixels
+from digitpad.vision.arrays import Pixels
 
 MARGIN = 0.12  # of a cell's shorter side: takes in its borders and the writing that crosses them
 
@@ -31,22 +31,7 @@ class GridCell:
     """(4, 2): x and y, clockwise from the top left."""
 
     def crop(self, picture: Pixels, margin: float = MARGIN) -> Pixels:
-        """The cell seen from straight above, at the picture's own scale."""
-        top, right, bottom, left = np.hypot(*(np.roll(self.corners, -1, 0) - self.corners).T)
-        width, height = max(2, round((top + bottom) / 2)), max(2, round((left + right) / 2))
-        rim = round(margin * min(width, height))
-        flat = rim - 0.5 + np.array([[0, 0], [width, 0], [width, height], [0, height]])
-        # Warping works on the cell's surroundings alone: OpenCV limits the size of its source.
-        x, y = np.maximum(self.corners.min(axis=0) - 2 * rim - 2, 0).astype(int)
-        x, y = min(x, picture.shape[1] - 1), min(y, picture.shape[0] - 1)
-        end_x, end_y = np.maximum(self.corners.max(axis=0) + 2 * rim + 3, 1).astype(int)
-        corners = (self.corners - (x, y)).astype(np.float32)
-        return cv2.warpPerspective(
-            picture[y:end_y, x:end_x],
-            cv2.getPerspectiveTransform(corners, flat.astype(np.float32)),
-            (width + 2 * rim, height + 2 * rim),
-            borderMode=cv2.BORDER_REPLICATE,
-        )
+        return rectified(picture, self.corners, margin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,3 +86,22 @@ def in_reading_order(grids: list[Grid]) -> list[Grid]:
         else:
             bands.append([grid])
     return [grid for band in bands for grid in sorted(band, key=lambda g: g.corners[:, 0].mean())]
+
+
+def rectified(picture: Pixels, corners: Pixels, margin: float = MARGIN) -> Pixels:
+    """What lies within four corners, seen from straight above, at the picture's own scale."""
+    top, right, bottom, left = np.hypot(*(np.roll(corners, -1, 0) - corners).T)
+    width, height = max(2, round((top + bottom) / 2)), max(2, round((left + right) / 2))
+    rim = round(margin * min(width, height))
+    flat = rim - 0.5 + np.array([[0, 0], [width, 0], [width, height], [0, height]])
+    # Warping works on the cell's surroundings alone: OpenCV limits the size of its source.
+    x, y = np.maximum(corners.min(axis=0) - 2 * rim - 2, 0).astype(int)
+    x, y = min(x, picture.shape[1] - 1), min(y, picture.shape[0] - 1)
+    end_x, end_y = np.maximum(corners.max(axis=0) + 2 * rim + 3, 1).astype(int)
+    inside = (corners - (x, y)).astype(np.float32)
+    return cv2.warpPerspective(
+        picture[y:end_y, x:end_x],
+        cv2.getPerspectiveTransform(inside, flat.astype(np.float32)),
+        (width + 2 * rim, height + 2 * rim),
+        borderMode=cv2.BORDER_REPLICATE,
+    )

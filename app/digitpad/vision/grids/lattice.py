@@ -1,22 +1,21 @@
-"""Step three: which rules make a table, where it ends, and which of its cells are merged."""
+"""Step three: which rules make a table, and which are writing or belong to something else."""
 
 import numpy as np
 
-from digitpad.vision.decode import Pixels
-from digitpad.vision.grids.grid import Block
-from digitpad.vision.grids.rules import Rules, crossings, pixel, share_drawn
-from digitpad.vision.grids.segments import GAP, SHORTEST
+from digitpad.vision.arrays import Pixels
+from digitpad.vision.grids.rules import Rules, crossings, share_drawn
+from digitpad.vision.grids.segments import GAP
+from digitpad.vision.grids.view import SHORTEST, View
 from digitpad.vision.grids.writing import are_ignored
 
 WHOLE = 0.9  # share drawn of a stretch that runs all the way from one rule to the next
-WALL = 0.35  # share drawn of a stretch that parts two cells; with less they are merged
 MOSTLY = 0.7  # share drawn of a rule that has breaks in it
 PALE = 0.55  # of the darker rules' darkness: a thin rule, or else the paper's own ruling
 GHOST = 0.12  # and paler still, it shows through from another page
 DOUBLE = 0.3  # of the usual spacing: rules closer than this are one double rule
 
 
-def table_rules(darkness: Pixels, level: Rules, upright: Rules) -> tuple[Rules, Rules]:
+def table_rules(view: View, level: Rules, upright: Rules) -> tuple[Rules, Rules]:
     """Drop what is no rule of the table, until all that is left holds together."""
     while len(level) > 1 and len(upright) > 1:
         count = len(level) + len(upright)
@@ -30,7 +29,7 @@ def table_rules(darkness: Pixels, level: Rules, upright: Rules) -> tuple[Rules, 
         if len(level) + len(upright) == count:
             level, upright = single(level, y, cell), single(upright, x.T, cell)
         if len(level) + len(upright) == count:
-            level, upright = heeded(darkness, level, x), heeded(darkness.T, upright, y.T)
+            level, upright = heeded(view, level, x), heeded(view.transposed(), upright, y.T)
         if len(level) + len(upright) == count:
             break
     return level, upright
@@ -66,11 +65,15 @@ def is_rule(rules: Rules, places: Pixels, meets: Pixels, cell: float) -> Pixels:
     return np.asarray(kept | (mostly & (met >= max(2, 0.6 * met.max()))))
 
 
-def heeded(darkness: Pixels, rules: Rules, places: Pixels) -> Rules:
+def heeded(view: View, rules: Rules, places: Pixels) -> Rules:
     """Without the pale lines, if the writer took no notice of them."""
-    shade = rules.usual_darkness / np.quantile(rules.usual_darkness, 0.85)
-    ignored = are_ignored(darkness, rules, shade < PALE, places)
-    return rules[shade >= (PALE if ignored else GHOST)]
+    usual = rules.usual_darkness
+    dark = np.quantile(usual, 0.85)
+    if not are_ignored(view, rules, pale := usual < PALE * dark, places):
+        return rules[usual >= GHOST * dark]
+    kept = rules[~pale]
+    kept.darkness[kept.darkness < 1.5 * np.median(usual[pale])] = 0  # where it runs on as paper's
+    return kept[np.flatnonzero(kept.drawn.any(axis=1))]
 
 
 def single(rules: Rules, heights: Pixels, cell: float) -> Rules:
@@ -83,62 +86,19 @@ def single(rules: Rules, heights: Pixels, cell: float) -> Rules:
     return Rules(rules.y[chief], np.array([rules.darkness[group].max(axis=0) for group in groups]))
 
 
-def walls(level: Rules, upright: Rules) -> tuple[Pixels, Pixels]:
-    """The share drawn of each cell's side: (rows + 1, columns), then (rows, columns + 1)."""
-    x, y = crossings(level, upright)
-    return (
-        share_drawn(level, x[:, :-1], x[:, 1:]),
-        share_drawn(upright, y.T[:, :-1], y.T[:, 1:]).T,
-    )
-
-
-def separate(darkness: Pixels, level: Rules, upright: Rules) -> list[tuple[Rules, Rules]]:
+def separate(view: View, level: Rules, upright: Rules) -> list[tuple[Rules, Rules]]:
     """The tables in one mesh: it is parted at each row or column that few rules cross."""
-    level, upright = table_rules(darkness, level, upright)
+    level, upright = table_rules(view, level, upright)
     if len(level) < 2 or len(upright) < 2:
         return []
-    floors, sides = walls(level, upright)
-    for axis, across in enumerate([sides > MOSTLY, floors.T > MOSTLY]):
+    x, y = crossings(level, upright)
+    for axis, (rules, places) in enumerate([(upright, y.T), (level, x)]):
+        across = share_drawn(rules, places[:, :-1], places[:, 1:]).T > MOSTLY
         joined = across[:, [0, -1]].all(axis=1) | (
             across.sum(axis=1) >= max(2, across.shape[1] / 3)
         )
         if not joined.all():
             parts = np.split(np.arange(len(joined) + 1), np.flatnonzero(~joined) + 1)
             pairs = [(level, upright[part]) if axis else (level[part], upright) for part in parts]
-            return [table for pair in pairs for table in separate(darkness, *pair)]
+            return [table for pair in pairs for table in separate(view, *pair)]
     return [(level, upright)]
-
-
-def overhang(rules: Rules, places: Pixels, direction: int) -> float:
-    """How far most of the rules run on past their `places`: 1 for onwards, -1 for backwards."""
-    lengths = []
-    for drawn, place in zip(rules.drawn, pixel(places, rules), strict=True):
-        beyond = np.flatnonzero(drawn[place::direction])
-        breaks = np.flatnonzero(np.diff(beyond, prepend=0, append=np.inf) > SHORTEST / 2)
-        lengths.append(beyond[breaks[0] - 1] if breaks[0] else 0)
-    return float(np.median(lengths))
-
-
-def merge(floors: Pixels, sides: Pixels) -> tuple[list[Block], bool]:
-    """The cells that the walls leave, and whether each is a rectangle as it should be."""
-    open_below, open_right = floors[1:-1] < WALL, sides[:, 1:-1] < WALL
-    rows, columns = len(sides), floors.shape[1]
-    taken = np.zeros((rows, columns), bool)
-    blocks, opened = [], 0
-    for row, column in np.ndindex(rows, columns):
-        if taken[row, column]:
-            continue
-        bottom, right = row + 1, column + 1
-        while right < columns and open_right[row, right - 1] and not taken[row, right]:
-            right += 1
-        while (
-            bottom < rows
-            and open_below[bottom - 1, column:right].all()
-            and open_right[bottom, column : right - 1].all()
-        ):
-            bottom += 1
-        taken[row:bottom, column:right] = True
-        height, width = bottom - row, right - column
-        blocks.append(Block(row, column, height, width))
-        opened += height * (width - 1) + width * (height - 1)
-    return blocks, opened == open_below.sum() + open_right.sum()

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from digitpad.vision.decode import Pixels
-from digitpad.vision.grids.segments import GAP, SHORTEST, STEP, Segments
+from digitpad.vision.arrays import Pixels
+from digitpad.vision.grids.segments import GAP, STEP, Segments
+from digitpad.vision.grids.view import SHORTEST
 
 IN_LINE = 3.5  # pixels by which two pieces of one rule may be out of line
 DRIFT = 0.015  # and further, for each pixel of the gap between them
@@ -74,14 +75,13 @@ def fit_bend(segments: Segments, numbers: Pixels) -> Bend:
     return lambda x, y: terms(x, y) @ weights
 
 
-def trace_rules(segments: Segments, mesh: Pixels, span: tuple[int, int]) -> Rules:
-    """Follow each long segment of the mesh both ways, as far as `span`, picking up others."""
+def trace_rules(segments: Segments, mesh: Pixels) -> Rules:
+    """Follow each long segment of the mesh both ways, picking up those in line with it."""
     bend = fit_bend(segments, mesh)
     start, end, first = segments.start, segments.end, segments.first
     heights = segments.y[segments.points(mesh)]
     top = segments.y[first[1:-1]]
     near = (top > heights.min() - SHORTEST) & (top < heights.max() + SHORTEST)
-    near &= (end[1:] >= span[0]) & (start[1:] <= span[1])
     free = np.concatenate([[False], near])
     level = np.zeros_like(segments.y)
     points = segments.points(np.flatnonzero(free))

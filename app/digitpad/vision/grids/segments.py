@@ -8,14 +8,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from digitpad.vision.decode import Pixels
+from digitpad.vision.arrays import Pixels
+from digitpad.vision.grids.view import SHORTEST, THICKEST
 
-# Lengths are in pixels of the working picture; darkness is the share of the paper's light lost.
-THICKEST = 19  # anything wider is shading or shadow
 FAINTEST = 0.02  # anything fainter is unevenness of the paper
 GRAINIEST = 0.08  # anything darker is ink, however much of it there is
-SHEAR = 20  # degrees
-SHORTEST = 15  # about the least height of a row that can be read
 GAP = 7  # the gaps in a dashed line, and where another line crosses
 MOST_MESHES = 40  # bounds the time that a patterned picture takes
 STEP = 6  # a segment is kept as one point for every so many pixels
@@ -43,31 +40,6 @@ class Segments:
 
 def box(width: int, height: int) -> Pixels:
     return np.ones((height, width), np.uint8)
-
-
-def darkness_of(grey: Pixels) -> Pixels:
-    """From 0 to 255: how much darker each pixel is than the paper beside it, in any light."""
-    smooth = cv2.GaussianBlur(grey, (3, 3), 0)
-    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, box(THICKEST, THICKEST))
-    # In near-black places, such as a desk, noise would be a large share of the light.
-    return cv2.divide(cv2.subtract(paper, smooth), np.maximum(paper, 48), scale=255)
-
-
-def directions_of(darkness: Pixels) -> tuple[int, int]:
-    """The commonest direction of level lines and of upright ones, in degrees clockwise from x."""
-    small = cv2.pyrDown(darkness)
-    across, down = cv2.Scharr(small, cv2.CV_32F, 1, 0), cv2.Scharr(small, cv2.CV_32F, 0, 1)
-    size, angle = cv2.cartToPolar(across, down, angleInDegrees=True)
-    edges = size > 2 * size.mean()
-    counts = np.bincount((np.rint(angle[edges]).astype(int) + 90) % 180, size[edges], 180)
-    votes = np.convolve(np.tile(counts, 3), np.hanning(15), "same")[180:360]
-    tilt = max(range(-45, 45), key=lambda angle: votes[angle] + votes[angle + 90])
-    # Perspective takes the two out of square.
-    level, upright = (
-        max(range(middle - SHEAR, middle + SHEAR + 1), key=lambda angle: votes[angle])
-        for middle in (tilt, tilt + 90)
-    )
-    return level, upright
 
 
 def grain_of(darkness: Pixels) -> Pixels:
