@@ -1,6 +1,7 @@
 import io
 import os
 
+import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageOps
@@ -41,10 +42,23 @@ def is_the_seven(source):
         (20_000, -20_000, np.int32),
         (-20_000, 20_000, np.int32),
         (4000, 100, np.uint16),
+        (100, -100, np.int8),
+        (900, -900, np.int16),
+        (4e9, 0, np.uint32),
+        (1, 0, np.float64),
     ],
 )
-def test_deep_tiffs_are_read_whatever_their_range(paper, ink, kind):
-    assert is_the_seven(saved(Image.fromarray((paper + INK * (ink - paper)).astype(kind)), "TIFF"))
+@pytest.mark.parametrize("channels", [1, 3])
+def test_deep_tiffs_are_read_whatever_their_range(paper, ink, kind, channels):
+    values = np.dstack([(paper + INK * (ink - paper)).astype(kind)] * channels)
+    assert is_the_seven(cv2.imencode(".tif", values)[1].tobytes())
+
+
+@pytest.mark.parametrize("orientation", [3, 6])
+def test_a_deep_tiff_comes_upright(orientation):
+    turn = {"tiffinfo": {ExifTags.Base.Orientation: orientation}}
+    deep, plain = (decode(saved(SEVEN.convert(mode), "TIFF", **turn), 10**6) for mode in "FL")
+    assert np.array_equal(deep.pixels > 100, plain.pixels > 98)
 
 
 def test_pixels_without_a_value_are_paper():

@@ -29,6 +29,7 @@ def configure_process() -> None:
     import cv2  # loads NumPy's BLAS too; not at the top, where `--help` would wait for it
 
     cv2.setNumThreads(1)  # we run one picture on each thread
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # we report errors ourselves
     one_blas_thread()
     # Pillow warns of sizes that we refuse, and of flaws in metadata that we do not use.
     warnings.filterwarnings("ignore", module=r"PIL\.")

@@ -2,26 +2,19 @@
 
 import math
 import os
-from collections.abc import Iterator
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count, islice
+from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, TypeAlias
+from typing import Any, BinaryIO, Literal, Protocol, TypeAlias, cast
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import Image
 
 from digitpad.errors import DigitpadError, TooLarge
-from digitpad.vision.arrays import Pixels, check_size
-from digitpad.vision.image_files import (
-    File,
-    first_bytes,
-    honest_errors,
-    load_pixels,
-    open_image,
-    opened,
-)
+from digitpad.vision.arrays import Pixels
+from digitpad.vision.image_files import File, first_bytes, honest_errors, open_image, opened
 
 MAX_PAGES = 1_000
 MAX_STREAM_BYTES = 500_000_000  # a stream is held in memory, and may have no end
@@ -33,7 +26,28 @@ PICTURE_SUFFIXES = {
 SUFFIXES = PICTURE_SUFFIXES | {".tif", ".tiff", ".pdf"}
 
 TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-THUMBNAIL_OR_MASK = 0b101  # bits of a TIFF frame's NewSubfileType
+PDF_SIGNATURE = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-")  # some writers put a BOM or spaces first
+
+
+Format: TypeAlias = Literal["PDF", "TIFF"]
+
+
+class Reader(Protocol):
+    """What the modules `pdf` and `tiff` each offer."""
+
+    def page_frames(self, stream: BinaryIO, most: int) -> list[int]: ...
+    def count_pixels(self, stream: BinaryIO, frame: int) -> int: ...
+    def render(self, stream: BinaryIO, frame: int) -> Image.Image: ...
+
+
+def reader(kind: Format) -> Reader:
+    return cast(Reader, import_module(f"digitpad.vision.{kind.lower()}"))  # PDFium is slow to load
+
+
+def format_of(start: bytes) -> Format | None:
+    if PDF_SIGNATURE.match(start):
+        return "PDF"
+    return "TIFF" if start.startswith(TIFF_SIGNATURES) else None
 
 
 @dataclass(frozen=True)
@@ -41,7 +55,7 @@ class Page:
     """One page of a PDF or TIFF. It holds no pixels and no open file."""
 
     file: File = field(repr=False)
-    format: Literal["PDF", "TIFF"]
+    format: Format
     number: int  # from 1
     page_count: int
     frame: int  # its index in the file, where a TIFF may also keep thumbnails
@@ -56,13 +70,7 @@ class Page:
 
     def load(self) -> Image.Image:
         with opened(self.file) as stream:
-            if self.format == "PDF":
-                from digitpad.vision import pdf  # PDFium is slow to import
-
-                return pdf.render(stream, self.frame)
-            image = open_frame(stream, self.frame)
-            load_pixels(image, image.size)
-            return image
+            return reader(self.format).render(stream, self.frame)
 
 
 Rereadable: TypeAlias = Pixels | list[Any] | Image.Image | File | Page
@@ -76,16 +84,9 @@ def pages_of(source: Source) -> list[Rereadable]:
     with honest_errors():
         file = as_file(source)
         with opened(file) as stream:
-            start = first_bytes(stream)
-            kind: Literal["PDF", "TIFF"]
-            if start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"%PDF-"):
-                from digitpad.vision import pdf
-
-                kind, frames = "PDF", list(range(min(pdf.count_pages(stream), MAX_PAGES + 1)))
-            elif start.startswith(TIFF_SIGNATURES):
-                kind, frames = "TIFF", list(islice(tiff_frames(stream), MAX_PAGES + 1)) or [0]
-            else:
+            if not (kind := format_of(first_bytes(stream))):
                 return [file]
+            frames = reader(kind).page_frames(stream, MAX_PAGES + 1)
     if not frames:
         raise DigitpadError("the PDF has no pages")
     if len(frames) > MAX_PAGES:
@@ -117,14 +118,11 @@ def pixels_on(page: Rereadable) -> int:
             return math.prod(np.shape(page)[:2])
         if isinstance(page, Image.Image):
             return math.prod(page.size)
-        with opened(page.file if isinstance(page, Page) else page) as stream:
-            if not isinstance(page, Page):
-                return math.prod(open_image(stream).size)
-            if page.format == "TIFF":
-                return math.prod(open_frame(stream, page.frame).size)
-            from digitpad.vision import pdf
-
-            return pdf.count_pixels(stream, page.frame)
+        if isinstance(page, Page):
+            with opened(page.file) as stream:
+                return reader(page.format).count_pixels(stream, page.frame)
+        with opened(page) as stream:
+            return math.prod(open_image(stream).size)
     return 0
 
 
@@ -153,25 +151,3 @@ def read_to_end(stream: BinaryIO) -> bytes:
         if len(data) > MAX_STREAM_BYTES:
             raise TooLarge(f"the stream is over the limit of {MAX_STREAM_BYTES // 10**6} MB")
     return bytes(data)
-
-
-def tiff_frames(stream: BinaryIO) -> Iterator[int]:
-    """The frames that are pages. One that is damaged is the last, and fails when it is loaded."""
-    image = open_image(stream)
-    for frame in count():
-        try:
-            image.seek(frame)
-        except EOFError:
-            return
-        except (OSError, SyntaxError, TypeError, ValueError, UserWarning):
-            yield frame
-            return
-        if not image.getexif().get(ExifTags.Base.NewSubfileType, 0) & THUMBNAIL_OR_MASK:
-            yield frame
-
-
-def open_frame(stream: BinaryIO, frame: int) -> Image.Image:
-    image = open_image(stream)
-    image.seek(frame)
-    check_size(*image.size)
-    return image

@@ -19,20 +19,20 @@ MAX_RENDERED_PIXELS = 16_000_000  # A4 at 400 dots an inch; a larger page is dra
 PDFIUM_LOCK = threading.Lock()  # PDFium allows one call at a time, even on different documents
 
 
-def count_pages(stream: BinaryIO) -> int:
+def page_frames(stream: BinaryIO, most: int) -> list[int]:
     with open_document(stream) as document:
-        return len(document)
+        return list(range(min(len(document), most)))
 
 
-def count_pixels(stream: BinaryIO, index: int) -> int:
+def count_pixels(stream: BinaryIO, frame: int) -> int:
     """Those that are drawn, or those of the page's largest picture if they are more."""
-    with open_document(stream) as document, closing(document[index]) as page:
+    with open_document(stream) as document, closing(document[frame]) as page:
         drawn: float = math.prod(page.get_size()) * scale_for(page) ** 2
         return max([round(drawn), *map(pixels_in, pictures_on(page))])
 
 
-def render(stream: BinaryIO, index: int) -> Image.Image:
-    with open_document(stream) as document, closing(document[index]) as page:
+def render(stream: BinaryIO, frame: int) -> Image.Image:
+    with open_document(stream) as document, closing(document[frame]) as page:
         if any(pixels_in(picture) > MAX_PIXELS for picture in pictures_on(page)):
             raise too_large()
         with closing(page.render(scale_for(page))) as bitmap:
