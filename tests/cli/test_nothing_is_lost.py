@@ -6,6 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -157,3 +158,15 @@ def test_a_csv_has_excels_byte_order_mark_only_when_it_needs_one(cli, name, mark
     cli("predict", name, "--out", "out.csv")
     expected = mark + f'file,digit,confidence,status\n"{name}",7,'.encode()
     assert Path("out.csv").read_bytes().startswith(expected)
+
+
+def test_a_kaggle_table_may_be_dark_on_white_and_have_blank_rows(cli, mnist_test):
+    rows = np.vstack([mnist_test.pictures[:40].reshape(40, -1), np.zeros(784, np.uint8)])
+    np.savetxt("light.csv", rows, "%d", ",")
+    np.savetxt("dark.csv", 255 - rows, "%d", ",")
+    light, dark = (
+        json.loads(cli("predict", f"{n}.csv", "--json").stdout) for n in ("light", "dark")
+    )
+    assert dark == light
+    assert np.mean([row["Label"] for row in dark[:40]] == mnist_test.labels[:40]) > 0.9
+    assert (dark[40]["status"], dark[40]["Label"]) == ("blank", 0)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from digitpad import __version__
-from digitpad.cli.options import add_mnist, add_report, add_weights, number
+from digitpad.cli.options import number
 from digitpad.errors import DigitpadError, is_out_of_memory
 from digitpad.system.threads import configure_process
 
@@ -21,11 +21,6 @@ INTERRUPTED = 130  # the exit status by which shells know Ctrl-C
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
-
-
-def sizes(text: str) -> tuple[int, ...]:
-    parts = [] if text in ("0", "none") else text.replace(",", " ").split()
-    return tuple(map(number(int, 1, 8192), parts))
 
 
 def add_serve(command: Parser) -> None:
@@ -73,56 +68,7 @@ def add_serve(command: Parser) -> None:
     )
 
 
-def add_train(command: Parser) -> None:
-    add = command.add_argument
-    add("--recipe", choices=["shallow", "sigmoid", "quick", "best"], help="(default: quick)")
-    add_mnist(command)
-    add(
-        "--data",
-        action="append",
-        type=Path,
-        default=[],
-        metavar="PATH",
-        help="labelled folders or a Kaggle CSV; may be repeated",
-    )
-    add("--from", dest="start", metavar="FILE", help="fine-tune these weights")
-    add("--seed", type=number(int, 0), default=0, metavar="N", help="(default: 0)")
-    add("--out", type=Path, required=True, metavar="FILE", help="where to save the weights")
-    add_report(command)
-    add = command.add_argument_group("changes to the recipe").add_argument
-    add("--hidden", type=sizes, metavar="64,32", help="sizes of the hidden dense layers")
-    add("--dense-only", action="store_true", help="leave out the convolutions")
-    add("--activation", choices=["relu", "sigmoid"])
-    add("--loss", choices=["cross-entropy", "quadratic"])
-    add("--optimiser", "--optimizer", choices=["sgd", "momentum", "adam", "muon"])
-    add("--schedule", choices=["constant", "cosine", "one-cycle"])
-    add("--rate", type=number(float, 1e-12), help="learning rate")
-    add("--batch-size", type=number(int, 1), metavar="N")
-    add("--epochs", type=number(int, 1), metavar="N")
-    add("--l2", type=number(float, 0), help="weight decay")
-    add("--dropout", type=number(float, 0, 0.99), metavar="RATE")
-    add(
-        "--early-stopping",
-        type=number(int, 1),
-        nargs="?",
-        const=3,
-        metavar="EPOCHS",
-        help="stop after this many epochs with no gain, and keep the best",
-    )
-    add("--augment", action=argparse.BooleanOptionalAction, help="warp the training images")
-    add("--limit", type=number(int, 1), metavar="N", help="train on this many images at most")
-
-
-def add_evaluate(command: Parser) -> None:
-    add_weights(command)
-    data = command.add_mutually_exclusive_group()
-    add_mnist(data)
-    data.add_argument("--data", type=Path, metavar="PATH", help="labelled folders or a Kaggle CSV")
-    command.add_argument("--json", action="store_true", help="print JSON")
-    add_report(command)
-
-
-NOT_YET_MOVED = {"serve": add_serve, "train": add_train, "evaluate": add_evaluate}
+NOT_YET_MOVED = {"serve": add_serve}
 
 # Each is a module of this package, with `add_options(parser)` and `run(options)`.
 COMMANDS = {

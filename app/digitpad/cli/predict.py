@@ -67,11 +67,11 @@ def in_words(record: dict[str, Any]) -> str:
 
 
 def predict_table(options: Namespace) -> int:
-    """A Kaggle submission has a digit in every row, whatever the status."""
+    """A Kaggle submission has a digit in every row, whatever the status: 0 for a blank one."""
     from digitpad.cli.results import as_csv, print_json, save_csv
     from digitpad.data.kaggle import read_csv
+    from digitpad.data.sources import digits_in_rows
     from digitpad.digits.classify import load
-    from digitpad.vision.normalise import Digit
 
     [path] = options.paths
     check_outputs(
@@ -79,8 +79,8 @@ def predict_table(options: Namespace) -> int:
     )
     classifier = load(options.weights)
     pictures, _ = read_csv(path)
-    answers = classifier.predict_in_parallel([Digit(each) for each in pictures], usable_cpus())
-    chances = [answer.probabilities or [] for answer in answers]
+    answers = classifier.predict_in_parallel(digits_in_rows(pictures), usable_cpus())
+    chances = [answer.probabilities or [1] for answer in answers]
     rows = [(index, own.index(max(own))) for index, own in enumerate(chances, 1)]
     if options.json:
         print_json([{"ImageId": i, "Label": label} | vars(answers[i - 1]) for i, label in rows])

@@ -45,14 +45,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def check_outputs(
-    outputs: Iterable[tuple[Path | None, OutputKind] | Path | None], inputs: Iterable[Path] = ()
+    outputs: Iterable[tuple[Path | None, OutputKind]], inputs: Iterable[Path] = ()
 ) -> None:
     """Refuse, before any work is done, outputs that would fail or would destroy something.
 
     An output may replace only an empty file or an earlier output of its own kind.
     """
-    pairs = [each if isinstance(each, tuple) else (each, None) for each in outputs]
-    wanted = [(path, kind) for path, kind in pairs if path and not path.is_char_device()]
+    wanted = [(path, kind) for path, kind in outputs if path and not path.is_char_device()]
     any_exist = any(path.exists() for path, _ in wanted)
     taken = {identity(path): "an input" for path in inputs} if any_exist else {}
     for path, _ in wanted:
@@ -64,8 +63,7 @@ def check_outputs(
         if path.is_dir():
             raise DigitpadError(f"cannot write {path}: it is a folder")
         check_not_read_only(path)
-        if kind:
-            check_kind(path, kind)
+        check_kind(path, kind)
     for folder, path in {nearest_folder(path): path for path, _ in files}.items():
         try:
             tempfile.TemporaryFile(dir=folder).close()  # permissions alone do not tell
