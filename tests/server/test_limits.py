@@ -10,7 +10,7 @@ import httpx
 import numpy as np
 import pytest
 
-from digitpad.server import settings
+from digitpad.server import limits
 from harness import running_server
 from samples import encode
 from tests.server.exchange import answer_on, begun, detail_of, in_chunks
@@ -53,7 +53,7 @@ def dots():
 
 
 PAST_A_LIMIT = {
-    "64 MiB": lambda: Call("/predict", bytes(settings.MAX_BODY + 1), status=413),
+    "64 MiB": lambda: Call("/predict", bytes(limits.MAX_BODY + 1), status=413),
     "70 megapixels": lambda: Call("/predict", png_claiming(8400, 8400), status=413),
     "megapixels": lambda: Call("/read", png_claiming(29_000, 29_000), status=413),
     "30,000 a side": lambda: Call("/explain", png_claiming(30_001, 1), status=413),
@@ -104,7 +104,7 @@ def test_a_50_megapixel_photo_passes(capped):
     assert (reading["text"], reading["width"]) == ("3", 8160)
 
 
-@pytest.mark.parametrize("count", [1000, settings.MAX_ITEMS])
+@pytest.mark.parametrize("count", [1000, limits.MAX_ITEMS])
 def test_a_large_batch_passes(capped, count):
     digits = [7, 2] * (count // 2)
     rows = {digit: (drawing(digit) / 255).tolist() for digit in (7, 2)}
@@ -145,8 +145,8 @@ def test_bodies_in_hand_are_limited_in_sum(start_server):
     large = scan(7) + bytes(60 << 20)
     with httpx.Client(base_url=server.url, timeout=60) as client:
         with ExitStack() as stack:
-            for _ in range(settings.MAX_BODIES // settings.MAX_BODY):
-                stack.enter_context(begun(server, settings.MAX_BODY)).sendall(large)
+            for _ in range(limits.MAX_BODIES // limits.MAX_BODY):
+                stack.enter_context(begun(server, limits.MAX_BODY)).sendall(large)
             refused = client.post("/predict", content=large)
             assert "full" in detail_of(refused, 503)
             assert refused.headers["retry-after"] == "1"

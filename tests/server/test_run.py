@@ -60,7 +60,7 @@ def test_two_files_cannot_share_a_name(cli, tmp_path):
 
 
 def test_a_bad_variable_gives_one_line(cli):
-    assert "'many' is not a whole number" in refusal(cli, DIGITPAD_WORKERS="many")
+    assert "DIGITPAD_WORKERS is 'many'" in refusal(cli, DIGITPAD_WORKERS="many")
 
 
 def test_variables_stand_for_options(tmp_path):

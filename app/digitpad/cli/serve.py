@@ -1,25 +1,43 @@
-import os
-from argparse import Namespace
-from pathlib import Path
+"""`digitpad serve`. Its settings' types, bounds and variables are in server/settings.py."""
 
-from digitpad.server.run import serve
-from digitpad.server.settings import Settings
-from digitpad.system.threads import usable_cpus
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+
+def add_options(parser: ArgumentParser) -> None:
+    def add(flag: str, metavar: str, about: str, **details: Any) -> None:
+        variable = variable_for(flag[2:].replace("-", "_"))
+        parser.add_argument(flag, metavar=metavar, help=f"{about} [{variable}]", **details)
+
+    add("--host", "HOST", "address to listen on (default: 127.0.0.1)")
+    add("--port", "PORT", "(default: 8000)")
+    add("--workers", "N", "processes (default: one for each usable CPU, up to 4)")
+    add("--weights", "FILE", "serve this too; the first is the default", action="append")
+    add("--cors-origin", "ORIGIN", "let this site's pages call the API", action="append")
+    add("--root-path", "PREFIX", "path prefix, if a proxy passes it on")
+    add("--queue", "N", "pictures that may wait before 503 (default: 64)")
+    add("--body-timeout", "SECONDS", "time to send the headers, and again the body (default: 60)")
+    parser.set_defaults(refuse=parser.error)
 
 
 def run(options: Namespace) -> None:
-    workers = options.workers or min(usable_cpus(), 4)
-    origins = options.cors_origin or listed("DIGITPAD_CORS_ORIGIN", ",")
-    settings = Settings(
-        weights=options.weights or [Path(name) for name in listed("DIGITPAD_WEIGHTS", os.pathsep)],
-        cors_origins=[origin.rstrip("/") for origin in origins],
-        root_path=f"/{options.root_path.strip('/')}".rstrip("/"),
-        threads=max(1, usable_cpus() // workers),
-        queue=options.queue,
-        body_timeout=options.body_timeout,
-    )
-    serve(options.host, options.port, workers, settings)
+    from pydantic import ValidationError
+
+    from digitpad.server.run import serve
+    from digitpad.server.settings import Settings
+
+    values = {name: getattr(options, name) for name in Settings.model_fields}
+    flags = {name: value for name, value in values.items() if value is not None}
+    try:
+        settings = Settings(**flags)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        given_as = "--" + name.replace("_", "-") if name in flags else variable_for(name)
+        options.refuse(f"{given_as} is {first['input']!r}: {first['msg'].lower()}")
+    else:
+        serve(settings)
 
 
-def listed(variable: str, separator: str) -> list[str]:
-    return [item.strip() for item in os.environ.get(variable, "").split(separator) if item.strip()]
+def variable_for(setting: str) -> str:
+    return f"DIGITPAD_{setting.upper()}"

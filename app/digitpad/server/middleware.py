@@ -1,11 +1,11 @@
-"""What happens to every response: protective headers, and a count for Prometheus."""
+"""What happens round every route: protective headers, a count for Prometheus, a path prefix."""
 
-import os
 import time
-from functools import cache
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
+from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from digitpad.server.metrics import meters
 
 HEADERS = [
     (
@@ -16,29 +16,6 @@ HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
 ]
-
-REGISTRY = CollectorRegistry()
-REQUESTS = Counter("digitpad_requests", "Requests answered", ["route", "status"], registry=REGISTRY)
-SECONDS = Histogram(
-    "digitpad_request_seconds",
-    "Time from a request's headers to its answer",
-    ["route"],
-    registry=REGISTRY,
-    buckets=(0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 30),
-)
-
-
-@cache
-def meters(route: str, status: int) -> tuple[Counter, Histogram]:
-    return REQUESTS.labels(route, status), SECONDS.labels(route)
-
-
-def metrics_text() -> bytes:
-    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-        return generate_latest(REGISTRY)
-    all_workers = CollectorRegistry()
-    multiprocess.MultiProcessCollector(all_workers)  # type: ignore[no-untyped-call]
-    return generate_latest(all_workers)
 
 
 class EveryResponse:
@@ -51,12 +28,28 @@ class EveryResponse:
         async def finish(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *HEADERS]
-                # The route's pattern, never the path as sent, so that labels stay few.
-                requests, seconds = meters(
-                    getattr(scope.get("route"), "path", "other"), message["status"]
-                )
+                requests, seconds = meters(route_label(scope), message["status"])
                 requests.inc()
                 seconds.observe(time.perf_counter() - start)
             await send(message)
 
         await self.app(scope, receive, finish)
+
+
+def route_label(scope: Scope) -> str:
+    """The route's pattern, never the path as sent, so that labels stay few."""
+    if isinstance(scope.get("endpoint"), StaticFiles):  # a mount leaves no route in the scope
+        return "/static/{name:path}"
+    return getattr(scope.get("route"), "path", "other")
+
+
+class OptionalPrefix:
+    """Serves each route under `prefix` too. Uvicorn's `root_path` is for a proxy that strips it."""
+
+    def __init__(self, app: ASGIApp, prefix: str) -> None:
+        self.app, self.prefix = app, prefix
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and f"{scope['path']}/".startswith(f"{self.prefix}/"):
+            scope["root_path"] = self.prefix
+        await self.app(scope, receive, send)

@@ -1,19 +1,22 @@
-"""Describing the picture routes, which parse their own requests, with examples that work."""
+"""What FastAPI cannot tell from a route's signature: bodies of several kinds, and our errors."""
 
 import base64
+from dataclasses import is_dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, with_config
 
-from digitpad.server.errors import PROBLEM_JSON
-from digitpad.server.schemas import Problem
-from digitpad.server.settings import MAX_ITEMS
+from digitpad.server.errors import PROBLEM_JSON, Problem
+from digitpad.server.limits import MAX_ITEMS
+from digitpad.server.schemas import JsonBatch, JsonPicture
 from digitpad.vision.marks import trim
 from digitpad.vision.normalise import to_mnist_form
 from digitpad.vision.strokes import draw
+
+Answer = TypeVar("Answer", bound=type)
 
 ERRORS = {
     400: "The body is empty, malformed or cut short",
@@ -25,64 +28,79 @@ ERRORS = {
     503: "The server is full: see `Retry-After`",
 }
 
-_ROW = {"type": "array", "items": {"type": "number", "minimum": 0, "maximum": 255}, "minItems": 1}
-_PIXELS = {
-    "description": "784 numbers, or rows of numbers; 0 to 255, or 0 to 1; ink light or dark",
-    "anyOf": [
-        _ROW | {"minItems": 784, "maxItems": 784},
-        {"type": "array", "items": _ROW, "minItems": 1},
-    ],
-}
-_IMAGE = {"type": "string", "description": "An image file as base64, or as a data URL"}
-_ITEM = {
-    "oneOf": [
-        {"type": "object", "required": [name], "properties": {name: schema}}
-        for name, schema in [("pixels", _PIXELS), ("image", _IMAGE)]
-    ]
-}
-_FILE = {"type": "string", "format": "binary"}
+
+class PictureForm(BaseModel):
+    file: bytes = Field(description="An image file or a PDF")
 
 
-def documented(query: type[BaseModel], answer: type, batch: bool = False) -> dict[str, Any]:
-    """The arguments for a route's decorator."""
-    parameters = [
-        {
-            "name": name,
-            "in": "query",
-            "description": field["description"],
-            "schema": field.get("anyOf", [field])[0],  # a query has no null
-        }
-        for name, field in query.model_json_schema()["properties"].items()
-    ]
-    return {
-        "response_model": answer,
-        "responses": errors(),
-        "openapi_extra": {
-            "parameters": parameters,
-            "requestBody": {"required": True, "content": bodies(batch)},
-        },
-    }
+class BatchForm(BaseModel):
+    file: list[bytes] = Field(description="One part for each picture", max_length=MAX_ITEMS)
+
+
+def described(answer: Answer) -> Answer:
+    """A dataclass whose attribute docstrings, and those of its parts, become its descriptions."""
+    return with_config(
+        use_attribute_docstrings=True,
+        json_schema_extra=describe_inherited_fields,
+        defer_build=True,  # reading the source would slow the server's start
+    )(answer)
+
+
+def describe_inherited_fields(schema: dict[str, Any], answer: type) -> None:
+    """Pydantic reads the docstrings of a dataclass's own fields only."""
+    for base in filter(is_dataclass, answer.__bases__):
+        for name, field in TypeAdapter(described(base)).json_schema()["properties"].items():
+            schema["properties"][name].setdefault("description", field.get("description"))
 
 
 @cache
-def errors() -> dict[int, Any]:
-    content = {PROBLEM_JSON: {"schema": TypeAdapter(Problem).json_schema()}}
+def problems() -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a router whose routes take a body."""
+    content = {PROBLEM_JSON: {"schema": TypeAdapter(described(Problem)).json_schema()}}
     return {status: {"description": text, "content": content} for status, text in ERRORS.items()}
 
 
-def bodies(batch: bool) -> dict[str, Any]:
-    def holding(name: str, schema: dict[str, Any]) -> dict[str, Any]:
-        if batch:
-            schema = {"type": "array", "items": schema, "maxItems": MAX_ITEMS}
-        return {"type": "object", "required": [name], "properties": {name: schema}}
-
-    form = {"multipart/form-data": {"schema": holding("file", _FILE)}}
-    if batch:
-        example = {"items": list(sevens().values())}
-        return {"application/json": {"schema": holding("items", _ITEM), "example": example}} | form
+@cache
+def picture_body() -> dict[str, Any]:
+    """The `openapi_extra` of a route that takes one picture."""
     examples = {name: {"summary": name, "value": value} for name, value in sevens().items()}
-    raw = {"application/octet-stream": {"schema": _FILE}}
-    return {"application/json": {"schema": _ITEM, "examples": examples}} | form | raw
+    return request_body(
+        {
+            "application/json": {"schema": schema_of(JsonPicture), "examples": examples},
+            "multipart/form-data": {"schema": schema_of(PictureForm)},
+            "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+        }
+    )
+
+
+def batch_body() -> dict[str, Any]:
+    example = {"items": list(sevens().values())}
+    return request_body(
+        {
+            "application/json": {"schema": schema_of(JsonBatch), "example": example},
+            "multipart/form-data": {"schema": schema_of(BatchForm)},
+        }
+    )
+
+
+def request_body(content: dict[str, Any]) -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def schema_of(model: type[BaseModel]) -> Any:
+    """With its parts written in place, since `#/$defs` means nothing inside an OpenAPI file."""
+    schema = model.model_json_schema(ref_template="{model}")
+    parts = schema.pop("$defs", {})
+
+    def in_place(node: Any) -> Any:
+        if isinstance(node, list):
+            return [in_place(each) for each in node]
+        if not isinstance(node, dict):
+            return node
+        whole = parts.get(node.get("$ref"), {}) | node
+        return {key: in_place(value) for key, value in whole.items() if key != "$ref"}
+
+    return in_place(schema)
 
 
 @cache

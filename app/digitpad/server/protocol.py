@@ -1,4 +1,5 @@
-"""Uvicorn's HTTP connection, with limits on its headers and one gap closed."""
+"""Uvicorn's HTTP connection, with three things that none of its options gives: a limit on the
+headers' time, a limit on their size, and the body of a request that offers HTTP/2."""
 
 import asyncio
 import re
@@ -6,7 +7,7 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from digitpad.server.settings import MAX_HEADERS
+from digitpad.server.limits import MAX_HEADERS
 
 # Java's HttpClient and `curl --http2` offer this upgrade, and httptools then drops the body.
 HTTP2_OFFER = re.compile(rb"\A(POST (?:[^\r]+\r\n)+?)Upgrade: h2c\r\n", re.IGNORECASE)

@@ -12,13 +12,14 @@ import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from digitpad.errors import DigitpadError
-from digitpad.server.app import SETTINGS_VARIABLE
-from digitpad.server.catalogue import Catalogue
+from digitpad.models.catalogue import Catalogue
 from digitpad.server.protocol import Connection
-from digitpad.server.settings import Settings
+from digitpad.server.settings import SETTINGS_VARIABLE, SHARED_FOLDER_VARIABLE, Settings
 
 
 class Workers(Multiprocess):
+    """Uvicorn's supervisor, which has no option to stop listening while its workers finish."""
+
     def terminate_all(self) -> None:
         # Left open here, the port would take connections that no worker will answer.
         for listener in self.sockets:
@@ -26,17 +27,23 @@ class Workers(Multiprocess):
         super().terminate_all()
 
 
-def serve(host: str, port: int, workers: int, settings: Settings) -> None:
+def serve(settings: Settings) -> None:
+    host, workers = settings.host, settings.workers
     if settings.weights:
         Catalogue(settings.weights)  # in a worker, a bad file would be a traceback
     os.environ[SETTINGS_VARIABLE] = settings.model_dump_json()
+    # An inherited folder is another program's. prometheus_client looks as it is imported, so this
+    # module must not import it.
+    for name in (SHARED_FOLDER_VARIABLE, SHARED_FOLDER_VARIABLE.lower()):
+        os.environ.pop(name, None)
     with ExitStack() as stack:
-        listener = stack.enter_context(listen(host, port))
+        listener = stack.enter_context(listen(host, settings.port))
         if workers > 1:
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = stack.enter_context(shared_folder())
+            os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(shared_folder())
         config = uvicorn.Config(
             "digitpad.server.app:worker_app",
             factory=True,
+            lifespan="on",
             http=partial(Connection, settings.body_timeout),  # type: ignore[arg-type]
             workers=workers,
             log_level="warning",
@@ -57,15 +64,16 @@ def serve(host: str, port: int, workers: int, settings: Settings) -> None:
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::" and socket.has_dualstack_ipv6()  # every address includes those of IPv4
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0].lower()
         raise DigitpadError(f"cannot listen on {host} port {port}: {cause}") from error
 
 
 def shared_folder() -> "tempfile.TemporaryDirectory[str]":
-    """For the workers' metrics. Shared memory stays writable when the root file system is not."""
+    """For the workers' metrics and lock. Shared memory is writable even under a read-only root."""
     memory = Path("/dev/shm")
     return tempfile.TemporaryDirectory(
         prefix="digitpad-", dir=memory if os.access(memory, os.W_OK) else None

@@ -1,69 +1,107 @@
-"""The shapes of queries and answers that belong to HTTP alone."""
+"""The JSON bodies that hold pictures. Each answer's type lives with the code that makes it."""
 
-from dataclasses import dataclass
-from typing import Any
+import base64
+from itertools import chain
+from typing import Annotated, Any, TypeAlias, TypeVar
+from urllib.parse import unquote
 
-from pydantic import BaseModel, Field
+import numpy as np
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SkipValidation,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
-from digitpad.digits.classify import Prediction
-from digitpad.reading.read import MAX_LENGTH
+from digitpad.errors import DigitpadError
+from digitpad.server.limits import MAX_ITEMS
+from digitpad.vision.arrays import Pixels, from_numbers
 
+Upload: TypeAlias = Pixels | bytes  # never text, which the Python API would take for a path
 
-class ModelQuery(BaseModel):
-    model: str | None = Field(None, description="A name from `/models`", examples=["best"])
-
-
-class PredictQuery(ModelQuery):
-    normalize: bool = Field(True, description="`false` only resizes the picture to 28x28")
-
-
-class ExplainQuery(PredictQuery):
-    digit: int | None = Field(None, ge=0, le=9, description="The digit to show the evidence for")
-
-
-class ReadQuery(ModelQuery):
-    length: int | None = Field(None, ge=1, le=MAX_LENGTH, description="How many digits to expect")
-
-
-@dataclass
-class Problem:
-    type: str
-    title: str
-    status: int
-    detail: str
-
-
-@dataclass
-class FailedItem:
-    error: Problem
+Element = TypeVar("Element")
+Several: TypeAlias = Annotated[list[Element], Field(min_length=1, fail_fast=True)]
+# Whole numbers come first, since they are by far the quickest to make into an array.
+Numbers: TypeAlias = Annotated[
+    Several[int] | Several[float] | Several[Several[int]] | Several[Several[float]],
+    Field(union_mode="left_to_right"),
+]
 
 
-@dataclass
-class Batch:
-    results: list[Prediction | FailedItem]
+def else_say(message: str) -> WrapValidator:
+    """One plain line in place of pydantic's complaint about each member of a union."""
+
+    def validate(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise DigitpadError(message) from None
+
+    return WrapValidator(validate)
 
 
-@dataclass
-class ModelCard:
-    name: str
-    default: bool
-    description: str
-    architecture: str
-    parameters: int
-    multiply_adds: int
-    file_bytes: int
-    scores: dict[str, float]
-    calibration: dict[str, float]
-    recipe: dict[str, Any]
+class JsonPicture(BaseModel):
+    """One picture, as either `pixels` or `image`."""
+
+    model_config = ConfigDict(strict=True)  # or true and "1" would pass for numbers
+
+    pixels: Annotated[
+        Numbers | None,
+        else_say("`pixels` must be 784 numbers, or rows of the same length, with numbers only"),
+    ] = Field(
+        None, description="784 numbers, or rows of numbers; 0 to 255, or 0 to 1; ink light or dark"
+    )
+    image: str | None = Field(None, description="An image file or a PDF, as base64 or a data URL")
+
+    @model_validator(mode="before")
+    @classmethod
+    def has_one_picture(cls, document: Any) -> Any:
+        given = document if isinstance(document, dict) else {}
+        if (given.get("pixels") is None) == (given.get("image") is None):
+            raise DigitpadError("the JSON must be an object with either `pixels` or `image`")
+        return document
+
+    def upload(self) -> Upload:
+        return as_array(self.pixels) if self.pixels else from_base64(self.image or "")
 
 
-@dataclass
-class Models:
-    default: str
-    models: list[ModelCard]
+class JsonBatch(BaseModel):
+    # Each item is validated by itself, so that a bad one does not fail the rest.
+    items: list[SkipValidation[JsonPicture]] = Field(
+        description="The pictures, each of one digit", json_schema_extra={"maxItems": MAX_ITEMS}
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def is_an_object(cls, document: Any) -> Any:
+        if not isinstance(document, dict):
+            raise DigitpadError("the JSON must be an object with `items`: a list")
+        return document
 
 
-@dataclass
-class Health:
-    status: str
-    version: str
+def as_array(pixels: list[Any]) -> Pixels:
+    shape: tuple[int, ...] = (len(pixels),)
+    if isinstance(pixels[0], list):
+        shape += (len(pixels[0]),)
+        if any(len(row) != shape[1] for row in pixels):
+            raise DigitpadError("the rows of `pixels` are not all the same length")
+        pixels = list(chain.from_iterable(pixels))
+    try:
+        array = np.frombuffer(bytearray(pixels), np.uint8)
+    except (TypeError, ValueError):  # fractions, or numbers out of range
+        array = np.array(pixels, float)
+    return from_numbers(array.reshape(shape))
+
+
+def from_base64(text: str) -> bytes:
+    if text[:5].lower() == "data:":
+        text = unquote(text.partition(",")[2])
+    try:
+        text = "".join(text.split()).rstrip("=")
+        return base64.b64decode(text + "=" * (-len(text) % 4), altchars=b"-_", validate=True)
+    except ValueError as error:
+        raise DigitpadError("`image` is not base64, nor a data URL that holds base64") from error

@@ -1,23 +1,50 @@
-"""How the server is set up, and the limits that it keeps."""
+"""How the server is set up. Each setting is a flag, else a `DIGITPAD_*` variable."""
 
+import os
 from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import Field, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-MAX_HEADERS = 256 << 10
-MAX_BODY = 64 << 20
-MAX_BODIES = 512 << 20  # of all the requests that one worker holds at once
-MAX_ITEMS = 2_000
-MAX_BATCH_PIXELS = 1_000_000_000
-MAX_JSON_VALUES = 4_000_000
-MAX_JSON_CONTAINERS = 100_000
-MAX_JSON_DEPTH = 16
+from digitpad.system.threads import usable_cpus
+
+SEPARATORS = {"weights": os.pathsep, "cors_origin": ","}
+SETTINGS_VARIABLE = "DIGITPAD_WORKER_SETTINGS"  # carries them all to the worker processes
+SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"  # prometheus_client looks for this name
 
 
-class Settings(BaseModel):
-    weights: list[Path] = []
-    cors_origins: list[str] = []
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="DIGITPAD_", env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(default_factory=lambda: min(usable_cpus(), 4), ge=1, le=256)
+    weights: Annotated[list[Path], NoDecode] = []
+    cors_origin: Annotated[list[str], NoDecode] = []
     root_path: str = ""
-    threads: int = 1
-    queue: int = 64  # jobs waiting or running in each lane
-    body_timeout: float = 60
+    queue: int = Field(64, ge=1)
+    body_timeout: float = Field(60, ge=0.1, le=3600)
+
+    @property
+    def threads(self) -> int:
+        """Each worker's share of the CPUs."""
+        return max(1, usable_cpus() // self.workers)
+
+    @field_validator(*SEPARATORS, mode="before")
+    @classmethod
+    def list_from_variable(cls, value: Any, field: ValidationInfo) -> Any:
+        if not isinstance(value, str):
+            return value
+        items = value.split(SEPARATORS[str(field.field_name)])
+        return [item.strip() for item in items if item.strip()]
+
+    @field_validator("cors_origin")
+    @classmethod
+    def as_browsers_send_them(cls, origins: list[str]) -> list[str]:
+        return [origin.rstrip("/") for origin in origins]
+
+    @field_validator("root_path")
+    @classmethod
+    def with_only_a_leading_slash(cls, prefix: str) -> str:
+        return f"/{prefix.strip('/')}".rstrip("/")

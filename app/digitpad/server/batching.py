@@ -6,27 +6,27 @@ from collections.abc import Sequence
 from digitpad.digits.classify import Classifier, Prediction
 from digitpad.vision.normalise import Digit
 
-# Every group is filled up to this size. Matrix products of another shape round differently, and
+# Every batch is filled up to this size. Matrix products of another shape round differently, and
 # an answer must not depend, even in its last figure, on who else is asking.
-GROUP = 4
+BATCH = 4
 
 
-class Grouper:
-    """It waits for no one: a group is whatever came in the same turn of the event loop."""
+class Batcher:
+    """It waits for no one: a batch is whatever came in the same turn of the event loop."""
 
     def __init__(self, classifier: Classifier) -> None:
         self.classifier = classifier
         self.waiting: list[tuple[Digit, asyncio.Future[Prediction]]] = []
 
-    def judge_now(self, digits: Sequence[Digit | None]) -> list[Prediction]:
-        """One group, on any thread. Either none of it is blank, or all of it."""
-        return self.classifier.predict([*digits, *[digits[0]] * (GROUP - len(digits))])
+    def predict_now(self, digits: Sequence[Digit | None]) -> list[Prediction]:
+        """One batch, on any thread. Either none of it is blank, or all of it."""
+        return self.classifier.predict([*digits, *[digits[0]] * (BATCH - len(digits))])
 
-    def judge(self, digit: Digit | None) -> asyncio.Future[Prediction]:
+    def predict(self, digit: Digit | None) -> asyncio.Future[Prediction]:
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Prediction] = loop.create_future()
         if digit is None:
-            answer.set_result(self.judge_now([None])[0])
+            answer.set_result(self.predict_now([None])[0])
             return answer
         if not self.waiting:
             loop.call_soon(self.answer_all)
@@ -36,10 +36,10 @@ class Grouper:
     def answer_all(self) -> None:
         waiting = [(digit, answer) for digit, answer in self.waiting if not answer.cancelled()]
         self.waiting = []
-        for start in range(0, len(waiting), GROUP):
-            digits, answers = zip(*waiting[start : start + GROUP], strict=True)
+        for start in range(0, len(waiting), BATCH):
+            digits, answers = zip(*waiting[start : start + BATCH], strict=True)
             try:
-                predictions = self.judge_now(digits)
+                predictions = self.predict_now(digits)
             except Exception as error:  # no request may be left waiting
                 for answer in answers:
                     answer.set_exception(error)

@@ -1,0 +1,36 @@
+"""What a route may ask for. Each is async, since FastAPI would give any other a thread."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+
+from digitpad.digits.classify import Classifier
+from digitpad.server.state import Worker
+from digitpad.server.submission import Submission
+from digitpad.vision.documents import MAX_PAGES
+
+ModelName = Annotated[str | None, Query(description="A name from `/models`")]
+Normalize = Annotated[bool, Query(description="`false` only resizes the picture to 28x28")]
+PageNumber = Annotated[
+    int | None, Query(ge=1, le=MAX_PAGES, description="The page of a PDF or TIFF, from 1")
+]
+
+
+async def this_worker(request: Request) -> Worker:
+    worker: Worker = request.state.worker
+    return worker
+
+
+ThisWorker = Annotated[Worker, Depends(this_worker)]
+
+
+async def digit_classifier(worker: ThisWorker, model: ModelName = None) -> Classifier:
+    return worker.classifiers[worker.catalogue.choose(model, "digit")]
+
+
+async def submitted(request: Request, worker: ThisWorker) -> Submission:
+    return Submission(request, worker, await request.body())
+
+
+DigitClassifier = Annotated[Classifier, Depends(digit_classifier)]
+Submitted = Annotated[Submission, Depends(submitted)]

@@ -1,0 +1,14 @@
+"""The limits on requests. docs/api.md states each one."""
+
+MAX_HEADERS = 256 << 10
+MAX_BODY = 64 << 20
+MAX_BODIES = 512 << 20  # of all the requests that one worker holds at once
+MAX_ITEMS = 2_000
+MAX_BATCH_PIXELS = 1_000_000_000
+MAX_JSON_VALUES = 4_000_000
+MAX_JSON_CONTAINERS = 100_000
+MAX_JSON_DEPTH = 16
+
+SMALL_BODY = 100_000  # bytes that are quick to parse
+SMALL_PICTURE = 1_000_000  # pixels of a drawing; more is a photo
+LARGE_PICTURE = 16_000_000  # decoding takes up to 16 bytes a pixel, so this many take 256 MB

@@ -1,0 +1,71 @@
+"""A request's body on its way to an answer, through the queue that suits it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import orjson
+from fastapi import Request, Response
+
+from digitpad.server.bodies import parse_one
+from digitpad.server.limits import SMALL_BODY, SMALL_PICTURE
+from digitpad.server.schemas import Upload
+from digitpad.server.state import Worker
+from digitpad.vision.documents import TIFF_SIGNATURES, Source, count_pixels, select_page
+
+
+@dataclass
+class Submission:
+    """Each `work` runs in a thread. What it returns is sent as JSON, unless it is a Response."""
+
+    request: Request
+    worker: Worker
+    body: bytes
+
+    @property
+    def content_type(self) -> str:
+        return self.request.headers.get("content-type", "")
+
+    @cached_property
+    def small_upload(self) -> Upload | None:
+        """The picture, if the body is small enough to parse on the event loop."""
+        return parse_one(self.body, self.content_type) if len(self.body) <= SMALL_BODY else None
+
+    async def answer_page(self, work: Callable[[Source], object], page: int | None) -> Response:
+        """For a route that reads one picture: an image, or one page of a document."""
+        return await self.with_upload(work, lambda upload: select_page(upload, page))
+
+    async def answer_document(self, work: Callable[[Source], object]) -> Response:
+        """For a route that goes through the pages itself."""
+        return await self.with_upload(work, lambda upload: upload)
+
+    async def answer(self, work: Callable[[], object]) -> Response:
+        """For a route that parses `body` itself. It queues with the photos."""
+        return await self.worker.photos.run(lambda: as_response(work()), self.request)
+
+    async def with_upload(
+        self, work: Callable[[Source], object], select: Callable[[Upload], Source]
+    ) -> Response:
+        small = self.small_upload
+
+        def job() -> Response:
+            source = select(parse_one(self.body, self.content_type) if small is None else small)
+            with self.worker.large_pictures.turn_for(source):
+                return as_response(work(source))
+
+        is_drawing = small is not None and is_light_work(small)
+        queue = self.worker.drawings if is_drawing else self.worker.photos
+        return await queue.run(job, self.request)
+
+
+def is_light_work(upload: Upload) -> bool:
+    # Even to count a document's pixels may take long, which the event loop cannot afford.
+    if isinstance(upload, bytes) and (upload.startswith(TIFF_SIGNATURES) or b"%PDF-" in upload):
+        return False
+    return count_pixels(upload) <= SMALL_PICTURE
+
+
+def as_response(content: object) -> Response:
+    if isinstance(content, Response):
+        return content
+    return Response(orjson.dumps(content), media_type="application/json")
