@@ -1,5 +1,6 @@
 """From the paths on a command line to one picture after another, losing none on the way."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -83,7 +84,8 @@ def is_folder(path: Path) -> bool:
 def pages_in(path: Path) -> list[Input]:
     """Every page, or the one that a name such as `scan.pdf#page=2` picks."""
     try:
-        if (picked := re.fullmatch(r"(.+)#page=(\d{1,9})", str(path))) and not path.exists():
+        picked = re.fullmatch(r"(.+)#page=(\d{1,9})", str(path))
+        if picked and not os.path.lexists(path):
             return [Input(Path(picked[1]), select_page(Path(picked[1]), int(picked[2])))]
         source = sys.stdin.buffer if path == STANDARD_INPUT else path
         return [Input(path, page) for page in pages_of(source)]
