@@ -7,11 +7,9 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from digitpad import __version__
-from digitpad.cli.options import number
 from digitpad.errors import DigitpadError, is_out_of_memory
 from digitpad.system.threads import configure_process
 
@@ -22,53 +20,6 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
-
-def add_serve(command: Parser) -> None:
-    def option(flag: str, default: Any, about: str, **details: Any) -> None:
-        variable = "DIGITPAD_" + flag[2:].upper().replace("-", "_")
-        default = os.environ.get(variable) or default
-        command.add_argument(flag, default=default, help=f"{about} [{variable}]", **details)
-
-    option("--host", "127.0.0.1", "address to listen on (default: %(default)s)")
-    option("--port", 8000, "(default: %(default)s)", type=number(int, 0, 65535))
-    option(
-        "--workers",
-        None,
-        "processes (default: one for each usable CPU, up to 4)",
-        type=number(int, 1, 256),
-        metavar="N",
-    )
-    option("--root-path", "", "path prefix, if a proxy passes it on", metavar="PREFIX")
-    option(
-        "--queue",
-        64,
-        "pictures that may wait before 503 (default: %(default)s)",
-        type=number(int, 1),
-        metavar="N",
-    )
-    option(
-        "--body-timeout",
-        60,
-        "time to send the headers, and again the body (default: %(default)s)",
-        type=number(float, 0.1, 3600),
-        metavar="SECONDS",
-    )
-    command.add_argument(
-        "--weights",
-        action="append",
-        type=Path,
-        metavar="FILE",
-        help="serve this too; the first is the default [DIGITPAD_WEIGHTS]",
-    )
-    command.add_argument(
-        "--cors-origin",
-        action="append",
-        metavar="ORIGIN",
-        help="let this site's pages call the API [DIGITPAD_CORS_ORIGIN]",
-    )
-
-
-NOT_YET_MOVED = {"serve": add_serve}
 
 # Each is a module of this package, with `add_options(parser)` and `run(options)`.
 COMMANDS = {
@@ -91,7 +42,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         )
         if name in arguments[:1]:
             module = import_module(f"digitpad.cli.{name}")
-            (getattr(module, "add_options", None) or NOT_YET_MOVED[name])(command)
+            module.add_options(command)
             command.set_defaults(run=module.run)
     return parser.parse_args(arguments)
 

@@ -42,11 +42,6 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def tune_for_small_work() -> AbstractContextManager[object]:
-    configure_process()
-    return one_blas_thread()
-
-
 @contextmanager
 def worker_threads() -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(usable_cpus())
