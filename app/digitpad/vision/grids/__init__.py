@@ -11,6 +11,21 @@ find      the whole way from a picture to its grids
 """
 
 from digitpad.vision.grids.find import find_grids
-from digitpad.vision.grids.grid import Grid, GridCell, in_reading_order, rectified
+from digitpad.vision.grids.grid import (
+    Grid,
+    GridCell,
+    in_reading_order,
+    rectified,
+    turned,
+    with_dark_ink,
+)
 
-__all__ = ["Grid", "GridCell", "find_grids", "in_reading_order", "rectified"]
+__all__ = [
+    "Grid",
+    "GridCell",
+    "find_grids",
+    "in_reading_order",
+    "rectified",
+    "turned",
+    "with_dark_ink",
+]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from digitpad.vision.arrays import Pixels
-from digitpad.vision.grids.rules import Rules, crossings, pixel
+from digitpad.vision.grids.lattice import MOSTLY, WHOLE
+from digitpad.vision.grids.rules import Rules, crossings, pixel, share_drawn
 from digitpad.vision.grids.view import SHORTEST, View, between, sample
 from digitpad.vision.grids.writing import written
 
@@ -24,14 +25,20 @@ class Frame:
     """Whether they run out of the picture."""
 
 
-def complete(view: View, level: Rules, upright: Rules) -> Frame:
-    """Add the outer rules that were left out, lie outside the picture, or edge a dark heading."""
+def complete(view: View, level: Rules, upright: Rules, spare: Rules) -> Frame:
+    """Add the outer rules that were left out, lie outside the picture, or edge a dark heading.
+
+    `spare` are all the level lines that were found near the table.
+    """
     frame = Frame(level, upright)
     for seen in (view.transposed(), view):
         frame.level, frame.upright = frame.upright, frame.level
         for side in (0, -1):
             close_side(seen, frame, side)
             add_dark_band(seen, frame, side)
+    if len(frame.upright) == len(upright) + 2:
+        for side in (0, -1):
+            add_hanging_row(frame, spare, side)
     return frame
 
 
@@ -52,23 +59,46 @@ def close_side(view: View, frame: Frame, side: int) -> None:
 
 
 def add_dark_band(view: View, frame: Frame, side: int) -> None:
-    """A row that is dark from side to side, with paper beyond it."""
-    if len(frame.level) < 2 or len(frame.upright) < 2:
+    """A row that is dark from side to side, and of whose two edges only one was found."""
+    level, out = frame.level, outwards(side)
+    if len(level) < 2 or len(frame.upright) < 2:
         return
-    x, y = crossings(frame.level, frame.upright)
-    row = round(float(np.median(np.diff(y, axis=0))))
-    if row < SHORTEST:
+    x, y = crossings(level, frame.upright)
+    heights = np.median(np.diff(y, axis=0), axis=1)
+    if (row := round(float(np.median(heights)))) < SHORTEST:
         return
-    along = pixel(between(x[side, 0], x[side, -1], 40, 0.05), frame.level)
-    steps = np.arange(-row, TALLEST_BAND * row)[:, None] * outwards(side)
-    light = np.median(sample(view.grey, along, frame.level.y[side, along] + steps), axis=1)
-    is_paper = light[row + SHORTEST // 3 :] > DARK_BAND * light[:row].max()
-    height = SHORTEST // 3 + int(np.argmax(is_paper))
-    if height > OPEN_CELL * row:
-        frame.level = with_rule(frame.level, side, height)
-        ends = np.sort(pixel(y[side, :, None] + [0, outwards(side) * height], frame.upright))
-        for darkness, (start, end) in zip(frame.upright.darkness, ends, strict=True):
-            darkness[start:end] = darkness.max()  # the columns are taken to run on through it
+    along = pixel(between(x[side, 0], x[side, -1], 40, 0.05), level)
+    steps = np.arange(SHORTEST // 3, TALLEST_BAND * row)
+    places = level.y[side, along] + np.multiply.outer([out, -out], steps)[..., None]
+    light = np.median(sample(view.grey, along, places), axis=2)
+    outside, inside = steps[np.argmax(light > DARK_BAND * light[1].max(), axis=1)]
+    if outside > OPEN_CELL * row:
+        frame.level = with_rule(level, side, outside)
+    elif OPEN_CELL * row < inside < heights[side] - OPEN_CELL * row:
+        level.y[side] -= out * inside
+        frame.level = with_rule(level, side, inside)
+    else:
+        return
+    edges = crossings(frame.level, frame.upright)[1][[side, side - out]]
+    ends = pixel(np.sort(edges, axis=0).T, frame.upright)
+    for darkness, (start, end) in zip(frame.upright.darkness, ends, strict=True):
+        darkness[start:end] = darkness.max()  # the columns are taken to run on through it
+
+
+def add_hanging_row(frame: Frame, spare: Rules, side: int) -> None:
+    """Where the sides are open, a row of merged cells may hang on a single upright rule."""
+    y = crossings(frame.level, frame.upright)[1]
+    spare_x, spare_y = crossings(spare, frame.upright)
+    distance = outwards(side) * np.median(spare_y - y[side], axis=1)
+    distance /= np.median(np.diff(y, axis=0))
+    ends = np.sort(np.broadcast_arrays(spare_y, y[side]), axis=0)
+    hangs = (share_drawn(frame.upright, ends[0].T, ends[1].T) > WHOLE).any(axis=0)
+    hangs &= share_drawn(spare, spare_x[:, :1], spare_x[:, -1:])[:, 0] > MOSTLY
+    hangs &= (distance > OPEN_CELL) & (distance < TALLEST_BAND)
+    if hangs.any():
+        nearest = np.argmin(np.where(hangs, distance, np.inf))
+        frame.level = with_rule(frame.level, side, 0)
+        frame.level.y[side], frame.level.darkness[side] = spare.y[nearest], spare.darkness[nearest]
 
 
 def outwards(side: int) -> int:

@@ -16,6 +16,7 @@ from digitpad.vision.grids.view import SHORTEST, View, view_of
 from digitpad.vision.grids.writing import are_ignored, written
 
 MOST_RULES = 400  # each way: bounds the time that a patterned picture takes
+LEAST_AREA = (5 * SHORTEST) ** 2  # a smaller mesh is the texture of a thick stroke or of print
 SQUARED_PAPER = 16  # squares each way: no table has as many, all alike
 DARK_GROUND = 90  # grey level: on a page darker than this, the lines may be the light part
 
@@ -71,7 +72,7 @@ def ruled_frames(view: View, level: Segments, upright: Segments) -> Iterator[Fra
         traced = trace_rules(level, level_mesh), trace_rules(upright, upright_mesh)
         for rows, columns in separate(view, *traced) if max(map(len, traced)) <= MOST_RULES else []:
             if (len(rows) - 1) * (len(columns) - 1) >= 3:
-                yield complete(view, rows, columns)
+                yield complete(view, rows, columns, traced[0])
 
 
 def two_columns(view: View, level: Segments, upright: Segments) -> Iterator[Frame]:
@@ -97,7 +98,7 @@ def two_columns(view: View, level: Segments, upright: Segments) -> Iterator[Fram
     )
     if len(ribs := ribs[np.minimum(left, right)[:, 0] > 0.5]) < 3:
         return
-    frame = complete(view, ribs, spine)
+    frame = complete(view, ribs, spine, ribs)
     if len(frame.upright) == 3 and not frame.cut:
         filled = written(view, *crossings(frame.level, frame.upright))
         if filled.mean(axis=0).min() > 0.25:  # lined paper has little in its margin
@@ -108,6 +109,7 @@ def has_rows(x: Pixels, y: Pixels) -> bool:
     """Two or more, with room to write in them."""
     heights, widths = np.diff(y, axis=0), np.diff(x, axis=1)
     roomy = min(np.median(heights), np.median(widths)) >= SHORTEST
+    roomy &= heights[:, 0].sum() * widths[0].sum() >= LEAST_AREA
     return bool(len(heights) > 1 and roomy and min(heights.min(), widths.min()) > 0)
 
 

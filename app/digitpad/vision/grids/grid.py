@@ -105,3 +105,17 @@ def rectified(picture: Pixels, corners: Pixels, margin: float = MARGIN) -> Pixel
         (width + 2 * rim, height + 2 * rim),
         borderMode=cv2.BORDER_REPLICATE,
     )
+
+
+def turned(picture: Pixels, degrees: int) -> Pixels:
+    """Clockwise, by a multiple of 90 degrees."""
+    return np.ascontiguousarray(np.rot90(picture, -degrees // 90))
+
+
+def with_dark_ink(crop: Pixels) -> Pixels:
+    """Light writing on a dark cell, as in many headings, becomes dark on light."""
+    rim = min(crop.shape) // 5
+    inside = crop[rim : crop.shape[0] - rim, rim : crop.shape[1] - rim]
+    darkest, ground, lightest = np.quantile(inside, [0.02, 0.5, 0.98])
+    is_light = lightest > 1.5 * ground + 20 and lightest - ground > 3 * (ground - darkest)
+    return 255 - crop if is_light else crop

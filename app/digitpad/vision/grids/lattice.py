@@ -6,7 +6,7 @@ from digitpad.vision.arrays import Pixels
 from digitpad.vision.grids.rules import Rules, crossings, share_drawn
 from digitpad.vision.grids.segments import GAP
 from digitpad.vision.grids.view import SHORTEST, View
-from digitpad.vision.grids.writing import are_ignored
+from digitpad.vision.grids.writing import are_ignored, are_writing
 
 WHOLE = 0.9  # share drawn of a stretch that runs all the way from one rule to the next
 MOSTLY = 0.7  # share drawn of a rule that has breaks in it
@@ -17,29 +17,47 @@ DOUBLE = 0.3  # of the usual spacing: rules closer than this are one double rule
 
 def table_rules(view: View, level: Rules, upright: Rules) -> tuple[Rules, Rules]:
     """Drop what is no rule of the table, until all that is left holds together."""
+    # Each line is judged against the other direction's likely rules, not against its writing.
+    likely_level, likely_upright = holding(level, upright), holding(upright, level)
+    level, upright = holding(level, likely_upright), holding(upright, likely_level)
     while len(level) > 1 and len(upright) > 1:
         count = len(level) + len(upright)
         x, y = crossings(level, upright)
-        meets = touches(level, x) & touches(upright, y.T).T
-        cell = min(usual_spacing(level, y, meets), usual_spacing(upright, x.T, meets.T))
-        level, upright = (
-            level[is_rule(level, x, meets, cell)],
-            upright[is_rule(upright, y.T, meets.T, cell)],
-        )
+        cell = usual_cell(level, upright, x, y)[0]
+        level, upright = holding(level, upright), holding(upright, level)
+        if len(level) + len(upright) == count:
+            level = level[~are_writing(view, level)]
+            upright = upright[~are_writing(view.transposed(), upright)]
         if len(level) + len(upright) == count:
             level, upright = single(level, y, cell), single(upright, x.T, cell)
         if len(level) + len(upright) == count:
-            level, upright = heeded(view, level, x), heeded(view.transposed(), upright, y.T)
+            paper = max(paper_ruling(view, level, x), paper_ruling(view.transposed(), upright, y.T))
+            level, upright = darker_than(paper, level), darker_than(paper, upright)
         if len(level) + len(upright) == count:
             break
     return level, upright
+
+
+def holding(rules: Rules, others: Rules) -> Rules:
+    """Those that the `others`, which cross them, bear out."""
+    if len(rules) < 2 or len(others) < 2:
+        return rules[:0]
+    x, y = crossings(rules, others)
+    cell, meets = usual_cell(rules, others, x, y)
+    return rules[is_rule(rules, x, meets, cell)]
+
+
+def usual_cell(level: Rules, upright: Rules, x: Pixels, y: Pixels) -> tuple[float, Pixels]:
+    """The shorter side of the usual cell, and which pairs of rules really meet."""
+    meets = touches(level, x) & touches(upright, y.T).T
+    return min(usual_spacing(y, meets), usual_spacing(x.T, meets.T)), meets
 
 
 def touches(rules: Rules, places: Pixels) -> Pixels:
     return share_drawn(rules, places - GAP, places + GAP) > 0.1
 
 
-def usual_spacing(rules: Rules, heights: Pixels, meets: Pixels) -> float:
+def usual_spacing(heights: Pixels, meets: Pixels) -> float:
     """Between the rules that meet many others, so that stray strokes have no say."""
     counts = meets.sum(axis=1)
     gaps = np.diff(np.median(heights[counts >= 0.6 * counts.max()], axis=1))
@@ -65,15 +83,20 @@ def is_rule(rules: Rules, places: Pixels, meets: Pixels, cell: float) -> Pixels:
     return np.asarray(kept | (mostly & (met >= max(2, 0.6 * met.max()))))
 
 
-def heeded(view: View, rules: Rules, places: Pixels) -> Rules:
-    """Without the pale lines, if the writer took no notice of them."""
+def paper_ruling(view: View, rules: Rules, places: Pixels) -> float:
+    """The darkness of the pale lines, if the writer took no notice of them; else 0."""
+    usual = rules.usual_darkness
+    pale = usual < PALE * np.quantile(usual, 0.85)
+    return float(np.median(usual[pale])) if are_ignored(view, rules, pale, places) else 0
+
+
+def darker_than(paper: float, rules: Rules) -> Rules:
+    """Without the paper's own ruling, also where that carries a rule on past its end."""
     usual = rules.usual_darkness
     dark = np.quantile(usual, 0.85)
-    if not are_ignored(view, rules, pale := usual < PALE * dark, places):
-        return rules[usual >= GHOST * dark]
-    kept = rules[~pale]
-    kept.darkness[kept.darkness < 1.5 * np.median(usual[pale])] = 0  # where it runs on as paper's
-    return kept[np.flatnonzero(kept.drawn.any(axis=1))]
+    kept = rules[usual >= (PALE if paper else GHOST) * dark]
+    kept.darkness[kept.darkness < min(1.5 * paper, PALE * dark)] = 0
+    return kept
 
 
 def single(rules: Rules, heights: Pixels, cell: float) -> Rules:

@@ -15,6 +15,7 @@ FAINTEST = 0.02  # anything fainter is unevenness of the paper
 GRAINIEST = 0.08  # anything darker is ink, however much of it there is
 GAP = 7  # the gaps in a dashed line, and where another line crosses
 MOST_MESHES = 40  # bounds the time that a patterned picture takes
+SLOPE = 0.2  # with the thickness of a band, this reaches about 20 degrees
 STEP = 6  # a segment is kept as one point for every so many pixels
 
 
@@ -48,18 +49,28 @@ def grain_of(darkness: Pixels) -> Pixels:
     return cv2.resize(np.minimum(usual, round(255 * GRAINIEST)), darkness.shape[::-1])
 
 
+def straight_parts(band: Pixels, length: int) -> Pixels:
+    """Where a straight line fits in the band: level, or as perspective may tilt it."""
+    kept = np.zeros_like(band)
+    x = np.arange(length)
+    for slope in (-SLOPE, 0, SLOPE):
+        y = np.rint(slope * (x - length // 2)).astype(int)
+        line = np.zeros((2 * y.max() + 1, length), np.uint8)
+        line[y + y.max(), x] = 1
+        kept |= cv2.morphologyEx(band, cv2.MORPH_OPEN, line)
+    return kept
+
+
 def find_segments(darkness: Pixels, faintest: float) -> Segments:
     along = cv2.blur(darkness, (5, 1))
     ridge = cv2.morphologyEx(along, cv2.MORPH_TOPHAT, box(1, THICKEST))
     smooth = cv2.GaussianBlur(ridge, (1, 9), 1.5)
     crest = (smooth >= cv2.dilate(smooth, box(1, 7))) & (
-        ridge > np.maximum(grain_of(darkness), round(255 * faintest))
+        ridge > np.maximum(grain_of(darkness), min(255, round(255 * faintest)))
     )
-    # Three pixels thick, a crest that slopes by up to 15 degrees still has level stretches.
     band = cv2.dilate(crest.view(np.uint8), box(1, 3))
-    band = cv2.morphologyEx(band, cv2.MORPH_OPEN, box(9, 1))
-    band = cv2.morphologyEx(band, cv2.MORPH_CLOSE, box(GAP, 1))
-    band = cv2.morphologyEx(band, cv2.MORPH_OPEN, box(SHORTEST - 2, 1))
+    band = straight_parts(band, 9)
+    band = straight_parts(cv2.morphologyEx(band, cv2.MORPH_CLOSE, box(GAP, 1)), SHORTEST)
     count, labels = cv2.connectedComponents(band, connectivity=4)
 
     y, x = np.divmod(np.flatnonzero(band.view(bool)), band.shape[1])

@@ -19,6 +19,17 @@ def written(view: View, x: Pixels, y: Pixels) -> Pixels:
     return np.asarray(ink.sum(axis=(2, 3)) > 1)
 
 
+def are_writing(view: View, rules: Rules) -> Pixels:
+    """Whether each is only letters in a line: uneven along it, and with ink all along its sides."""
+    verdicts = []
+    for y, drawn in zip(rules.y, rules.drawn, strict=True):
+        x = np.flatnonzero(drawn)
+        above, on, below = (sample(view.darkness, x, y[x] + side) for side in (-BESIDE, 0, BESIDE))
+        inked = [side > INK + np.quantile(side, 0.15) for side in (above, below)]
+        verdicts.append(on.std() > on.mean() / 2 and np.any(inked, axis=0).mean() > 1 / 4)
+    return np.array(verdicts, bool)
+
+
 def are_ignored(view: View, rules: Rules, chosen: Pixels, places: Pixels) -> bool:
     """Whether writing runs through the chosen rules as freely as it runs between the rules.
 
