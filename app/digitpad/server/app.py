@@ -17,12 +17,20 @@ from digitpad import __version__
 from digitpad.server import errors
 from digitpad.server.intake import BodyLimits
 from digitpad.server.middleware import EveryResponse, OptionalPrefix
-from digitpad.server.routes import batch, explain, pages, predict, read, status
+from digitpad.server.routes import batch, checking, explain, pages, predict, read, status
 from digitpad.server.settings import SETTINGS_VARIABLE, SHARED_FOLDER_VARIABLE, Settings
 from digitpad.server.state import Worker
 from digitpad.system.threads import configure_process
 
-ROUTERS = [predict.router, batch.router, read.router, explain.router, status.router, pages.router]
+ROUTERS = [
+    predict.router,
+    batch.router,
+    read.router,
+    explain.router,
+    checking.router,
+    status.router,
+    pages.router,
+]
 
 
 def create_app(settings: Settings, shared_folder: Path | None = None) -> ASGIApp:
