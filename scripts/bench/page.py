@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from playwright.async_api import Page, async_playwright
 
+sys.path.append(str(Path(__file__).parents[1]))
+sys.path.insert(0, str(Path(__file__).parents[2]))  # the browser's options live with the tests
 from harness import running_server
-
-sys.path.insert(0, str(Path(__file__).parents[1]))  # the browser's options live with the tests
 from tests.page.browser import launch_options
 
 FRAME_MS = 1000 / 60

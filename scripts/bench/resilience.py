@@ -20,6 +20,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 
+sys.path.append(str(Path(__file__).parents[1]))
 from harness import running_server
 from nginx import NGINX, PREFIX, running_proxy
 from traffic import Call, bad_calls, drawing_call, good_calls, photo

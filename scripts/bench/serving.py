@@ -36,21 +36,36 @@ def race(
     work: str,
     rounds: int,
     starters: dict[str, Starter],
-    measure: Callable[[str, str], float],
+    measure: Callable[[str, Server], float],
     **options: bool,
 ) -> None:
     with ExitStack() as stack:
-        urls = {name: stack.enter_context(start()).url for name, start in starters.items()}
-        contenders = {name: partial(measure, name, url) for name, url in urls.items()}
+        servers = {name: stack.enter_context(start()) for name, start in starters.items()}
+        contenders = {name: partial(measure, name, server) for name, server in servers.items()}
         in_turn(1, contenders)  # to warm up
         report(work, in_turn(rounds, contenders), **options)
 
 
-def requests_a_second(script: Path, _: str, url: str) -> float:
-    printed = run("wrk", "-t1", "-c16", "-d2s", "-s", script, f"{url}/predict")
-    if "Non-2xx" in printed:
-        raise RuntimeError(printed)
-    return float(re.findall(r"Requests/sec:\s*(\S+)", printed)[0])
+def race_pixels(starters: dict[str, Starter], body: str, folder: Path, rounds: int) -> None:
+    """Also by the server's CPU time, which other work on the machine disturbs far less."""
+    (script := folder / "post.lua").write_text(
+        f"wrk.method = 'POST'\nwrk.body = '{body}'\n"
+        "wrk.headers['Content-Type'] = 'application/json'"
+    )
+    costs = {name: [] for name in starters}
+
+    def requests_a_second(name: str, server: Server) -> float:
+        process = psutil.Process(server.process.pid)
+        before = sum(process.cpu_times()[:2])
+        printed = run("wrk", "-t1", "-c16", "-d2s", "-s", script, f"{server.url}/predict")
+        if "Non-2xx" in printed:
+            raise RuntimeError(printed)
+        requests = int(re.findall(r"(\d+) requests in", printed)[0])
+        costs[name].append(1e6 * (sum(process.cpu_times()[:2]) - before) / requests)
+        return float(re.findall(r"Requests/sec:\s*(\S+)", printed)[0])
+
+    race("`/predict`, requests a second", rounds, starters, requests_a_second, more_is_better=True)
+    report("`/predict`, µs of CPU a request", {name: each[1:] for name, each in costs.items()})
 
 
 def start_up(starters: dict[str, Starter], body: str, client: httpx.Client, rounds: int) -> None:
@@ -70,38 +85,29 @@ def start_up(starters: dict[str, Starter], body: str, client: httpx.Client, roun
     report("Memory of a worker, MiB", memory)
 
 
-def main(folder: Path, client: httpx.Client, parts: list[str], rounds: int) -> None:
+def main(folder: Path, client: httpx.Client, args: argparse.Namespace) -> None:
+    parts, rounds = ["pixels"] if args.quick else args.parts, args.rounds
     pictures = mnist.load(mnist.locate(), "test").pictures
     items = [{"pixels": picture.ravel().tolist()} for picture in pictures]
     body, cpus = json.dumps(items[0]), usable_cpus()
     engines.export_onnx(digitpad.load().network, same := folder / "same.onnx")
     engines.export_onnx(engines.tiny_network(), tiny := folder / "tiny.onnx")
-    ours, onnx, torch = (
-        {"ours": running_server},
-        {"ONNX Runtime": partial(peer, same)},
-        {"PyTorch": partial(peer, "torch")},
-    )
+    checkouts = {str(path): str(path.resolve() / "app") for path in args.against}
+    ours = {"ours": running_server} | {
+        name: partial(running_server, env={"PYTHONPATH": app}) for name, app in checkouts.items()
+    }
+    onnx, torch = {"ONNX Runtime": partial(peer, same)}, {"PyTorch": partial(peer, "torch")}
 
     if "pixels" in parts:
-        (script := folder / "post.lua").write_text(
-            f"wrk.method = 'POST'\nwrk.body = '{body}'\n"
-            "wrk.headers['Content-Type'] = 'application/json'"
-        )
-        starters = ours | onnx | torch | {"ONNX Runtime, tiny network": partial(peer, tiny)}
-        race(
-            "`/predict`, requests a second",
-            rounds,
-            starters,
-            partial(requests_a_second, script),
-            more_is_better=True,
-        )
+        tiny_peer = {"ONNX Runtime, tiny network": partial(peer, tiny)}
+        race_pixels(ours | onnx | ({} if args.quick else torch | tiny_peer), body, folder, rounds)
     if "photo" in parts:
         files = {"file": photo_of(pictures[:1])}
 
-        def photo(name: str, url: str) -> float:
-            route = "predict" if name == "ours" else "photo"
+        def photo(name: str, server: Server) -> float:
+            route = "predict" if name in ours else "photo"
             return 1000 * seconds(
-                lambda: client.post(f"{url}/{route}", files=files).raise_for_status()
+                lambda: client.post(f"{server.url}/{route}", files=files).raise_for_status()
             )
 
         race(
@@ -110,8 +116,8 @@ def main(folder: Path, client: httpx.Client, parts: list[str], rounds: int) -> N
     if "batch" in parts:
         batches = [json.dumps({"items": items[i : i + 1000]}) for i in range(0, len(items), 1000)]
 
-        def batch(_: str, url: str) -> float:
-            post = partial(client.post, f"{url}/predict/batch", headers=JSON)
+        def batch(_: str, server: Server) -> float:
+            post = partial(client.post, f"{server.url}/predict/batch", headers=JSON)
             return seconds(lambda: [post(content=each).raise_for_status() for each in batches])
 
         threaded = {
@@ -126,6 +132,7 @@ def main(folder: Path, client: httpx.Client, parts: list[str], rounds: int) -> N
         service = sys.executable, PEERS / "service.py"
         commands = {
             "ours": DIGITPAD,
+            **{name: ("env", f"PYTHONPATH={app}", *DIGITPAD) for name, app in checkouts.items()},
             "PyTorch": (*service, "torch", cpus),
             "ONNX Runtime": (*service, same, cpus),
         }
@@ -147,7 +154,18 @@ if __name__ == "__main__":
         "parts", nargs="*", default=["pixels", "photo", "batch", "command", "start"]
     )
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--quick", action="store_true", help="only /predict, beside ONNX Runtime")
+    parser.add_argument(
+        "--against",
+        action="append",
+        type=Path,
+        default=[],
+        metavar="DIR",
+        help="another checkout of digitpad, to measure as one more peer",
+    )
     args = parser.parse_args()
+    if absent := [path for path in args.against if not (path / "app" / "digitpad").is_dir()]:
+        parser.error(f"{absent[0]} is not a checkout of digitpad")
     print_kernel()
     with tempfile.TemporaryDirectory() as scratch, httpx.Client(timeout=120) as session:
-        main(Path(scratch), session, args.parts, args.rounds)
+        main(Path(scratch), session, args)

@@ -1,6 +1,7 @@
 """What the benchmarks share: taking turns, and reporting medians with their spread."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,8 @@ from statistics import median
 
 import numpy as np
 from threadpoolctl import threadpool_info
+
+sys.path.append(str(Path(__file__).parents[1]))  # benchmarks use the helpers in scripts/
 
 PEERS = Path(__file__).parent / "peers"
 

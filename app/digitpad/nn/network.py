@@ -38,15 +38,6 @@ class Network:
             if isinstance(layer, Dense | Convolution)
         )
 
-    @property
-    def multiply_adds(self) -> int:  # until server/catalogue.py has moved to models/catalogue.py
-        return self.count_multiply_adds((1, 28, 28))
-
-    def describe(self) -> str:  # likewise
-        from digitpad.models import cards, model
-
-        return cards.describe(self, model.DIGIT)
-
     def forward(self, x: Array) -> list[Step]:
         """Every layer's step. The last one's output is the logits."""
         steps = []

@@ -23,7 +23,6 @@ from digitpad.server.state import Worker
 from digitpad.system.threads import configure_process
 
 ROUTERS = [
-    predict.router,
     batch.router,
     read.router,
     explain.router,
@@ -50,6 +49,7 @@ def create_app(settings: Settings, shared_folder: Path | None = None) -> ASGIApp
         exception_handlers=dict.fromkeys(errors.HANDLED, errors.respond),
         telemetry={"tracing": False, "metrics": False, "logs": False},  # /metrics does that job
     )
+    api.routes.extend(predict.router.routes)  # an included router is slower to match
     for router in ROUTERS:
         api.include_router(router)
     api.mount("/static", pages.PageFiles())

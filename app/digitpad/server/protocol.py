@@ -15,7 +15,7 @@ HTTP2_OFFER = re.compile(rb"\A(POST (?:[^\r]+\r\n)+?)Upgrade: h2c\r\n", re.IGNOR
 
 class Connection(HttpToolsProtocol):
     header_bytes = 0  # httptools itself would collect headers until the memory ran out
-
+    in_headers = False
     header_clock: asyncio.TimerHandle | None = None
 
     def __init__(self, header_timeout: float, **arguments: Any) -> None:
@@ -32,27 +32,30 @@ class Connection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self.start_clock()
+        self.in_headers = True
 
     def start_clock(self) -> None:
         """Otherwise a client that went silent would hold its socket for ever."""
-        self.stop_clock()
-        self.header_clock = self.loop.call_later(self.header_timeout, self.transport.close)
+        if not self.header_clock:
+            self.header_clock = self.loop.call_later(self.header_timeout, self.transport.close)
 
     def stop_clock(self) -> None:
         if self.header_clock:
             self.header_clock.cancel()
+            self.header_clock = None
 
     def data_received(self, data: bytes) -> None:
         if b"h2c\r\n" in data[:1024]:
             data = HTTP2_OFFER.sub(rb"\1", data)
         self.header_bytes += len(data)
         super().data_received(data)
+        if self.in_headers:  # seldom, since most come in one piece
+            self.start_clock()
         if self.header_bytes > MAX_HEADERS:
             self.send_400_response(f"the headers are over the limit of {MAX_HEADERS >> 10} KiB")
 
     def on_headers_complete(self) -> None:
-        self.header_bytes = 0
+        self.header_bytes, self.in_headers = 0, False
         self.stop_clock()
         super().on_headers_complete()
 

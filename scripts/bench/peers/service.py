@@ -9,20 +9,18 @@ ENGINE is `torch`, or an .onnx file; one named tiny.onnx gets only crop, resize 
 import io
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import engines
 import numpy as np
 from PIL import Image
 
 import digitpad
-from digitpad.vision.decode import images_in
 from digitpad.vision.normalise import Digit, normalise
 
 engine, threads, command, target = sys.argv[1:]
 classifier = digitpad.load()
-classifier.network = SimpleNamespace(
-    logits=engines.torch_engine(classifier.network, int(threads))
+classifier.logits = (
+    engines.torch_engine(classifier.network, int(threads))
     if engine == "torch"
     else engines.onnx_engine(Path(engine), int(threads))
 )
@@ -73,7 +71,7 @@ if command == "serve":
     serve(int(target))
 else:
     if Path(target).is_dir():
-        digits = [normalise(path) for path in images_in(Path(target))]
+        digits = [normalise(path) for path in sorted(Path(target).iterdir())]
     else:
         table = np.loadtxt(target, np.uint8, delimiter=",", skiprows=1)
         digits = [Digit(picture) for picture in table.reshape(-1, 28, 28)]

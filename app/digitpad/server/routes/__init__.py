@@ -1,1 +1,1 @@
-"""A module for each group of routes. `app.ROUTERS` lists them."""
+"""A module for each group of routes."""
