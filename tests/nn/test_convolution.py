@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from digitpad.nn.convolution import Convolution, MaxPool
+from digitpad.nn.convolution import Convolution, MaxPool, both
+from tests.nn.gradients import check_gradients
 
 
 def naive_convolution(x, weights, bias, stride, padding):
@@ -38,3 +39,28 @@ def test_pooling_keeps_the_largest_of_each_whole_block(height, width):
 def test_in_a_tie_one_pixel_gets_the_whole_gradient():
     step = MaxPool().forward(np.zeros((1, 2, 2, 1)))
     assert step.input_gradient(np.full((1, 1, 1, 1), 5.0)).ravel().tolist() == [5, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("size", "stride", "padding", "dilation"),
+    [
+        ((1, 3), 1, (0, 2), 2),
+        ((4, 3), 1, (0, 1), 1),
+        ((3, 3), (2, 1), 1, 1),
+        ((2, 2), (1, 2), 2, 3),
+    ],
+)
+def test_oblong_and_dilated_patches(size, stride, padding, dilation):
+    rng = np.random.default_rng(0)
+    x, weights, bias = (rng.normal(size=shape) for shape in [(2, 5, 9, 2), (3, 2, *size), 3])
+    layer = Convolution(weights, bias, stride, padding, dilation)
+    (down, across), (top, left) = both(stride), both(padding)
+    # The same as a square patch with zeros for the pixels that it skips.
+    span = np.subtract(size, 1) * dilation + 1
+    square = np.zeros((3, 2, max(span), max(span)))
+    square[:, :, : span[0] : dilation, : span[1] : dilation] = weights
+    below, beyond = max(span) - span + (top, left)
+    padded = np.pad(x, [(0, 0), (top, below), (left, beyond), (0, 0)])
+    expected = naive_convolution(padded, square, bias, 1, 0)[:, ::down, ::across]
+    assert_allclose(layer.forward(x).output, expected, atol=1e-12)
+    check_gradients(layer, x)

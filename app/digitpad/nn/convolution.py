@@ -1,10 +1,15 @@
 """Layers that know their input is a picture: (channels, height, width, batch)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from digitpad.nn.layers import Array, Layer, Rng, Step, row_sums
+
+Pair: TypeAlias = int | Sequence[int]  # down and across, or one number for both
+WIDEST_PATCH = 64  # pixels; so that no setting can ask for a vast padding
 
 
 @dataclass
@@ -14,13 +19,16 @@ class Convolution(Layer):
     Copying each patch into a column turns the whole layer into one matrix product.
     """
 
-    weights: Array  # (filters, channels, size, size)
+    weights: Array  # (filters, channels, height, width)
     bias: Array  # (filters,)
-    stride: int = 1
-    padding: int = 0
+    stride: Pair = 1
+    padding: Pair = 0
+    dilation: int = 1  # the step between a patch's pixels: a wider view for the same work
 
     def __post_init__(self) -> None:
-        if self.stride < 1 or not 0 <= self.padding < self.weights.shape[-1] <= 28:
+        spans = [self.dilation * (side - 1) + 1 for side in self.weights.shape[2:]]
+        fits = all(0 <= edge < span for edge, span in zip(both(self.padding), spans, strict=True))
+        if min(*both(self.stride), self.dilation) < 1 or not fits or max(spans) > WIDEST_PATCH:
             raise ValueError("a convolution needs a positive stride and less padding than size")
 
     @property
@@ -28,9 +36,11 @@ class Convolution(Layer):
         return [self.weights, self.bias]
 
     def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
-        filters, _, size, _ = self.weights.shape
-        padded = pad(x, self.padding)
-        windows = patches(padded, size, self.stride)  # (channels, size, size, rows, columns, batch)
+        filters, _, *size = self.weights.shape
+        top, left = both(self.padding)
+        padded = pad(x, top, left)
+        # (channels, patch's height, patch's width, rows, columns, batch)
+        windows = patches(padded, size, self.stride, self.dilation)
         kernel = self.weights.reshape(filters, -1)
         columns = windows.reshape(kernel.shape[1], -1)
         y = kernel @ columns
@@ -44,12 +54,11 @@ class Convolution(Layer):
             d_windows = (kernel.T @ dy.reshape(filters, -1)).reshape(windows.shape)
             dx = np.zeros_like(padded)
             # A pixel lies in several patches, and collects a gradient from each of them.
-            targets = patches(dx, size, self.stride)
-            for row, column in np.ndindex(size, size):
+            targets = patches(dx, size, self.stride, self.dilation)
+            for row, column in np.ndindex(*size):
                 target = targets[:, row, column]
                 target += d_windows[:, row, column]
-            edge = self.padding
-            return dx[:, edge : edge + x.shape[1], edge : edge + x.shape[2]]
+            return dx[:, top : top + x.shape[1], left : left + x.shape[2]]
 
         return Step(y.reshape(filters, *windows.shape[3:]), input_gradient, parameter_gradients)
 
@@ -58,8 +67,12 @@ class Convolution(Layer):
 class MaxPool(Layer):
     """Keeps the largest of each 2x2 block: the larger of two rows, then of two columns."""
 
+    across: bool = True  # False halves the height alone, for a line whose width is precious
+
     def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
         rows = larger_of(x, np.s_[:, :-1:2], np.s_[:, 1::2])
+        if not self.across:
+            return rows
         columns = larger_of(rows.output, np.s_[:, :, :-1:2], np.s_[:, :, 1::2])
         return Step(columns.output, lambda dy: rows.input_gradient(columns.input_gradient(dy)))
 
@@ -76,24 +89,32 @@ def larger_of(x: Array, first: tuple[slice, ...], second: tuple[slice, ...]) -> 
     return Step(np.maximum(x[first], x[second]), input_gradient)
 
 
-def pad(x: Array, edge: int) -> Array:
-    """`x` in one block of memory, with `edge` zeros round each picture."""
-    if not edge:
+def both(pair: Pair) -> tuple[int, int]:
+    down, across = (pair, pair) if isinstance(pair, int) else pair
+    return down, across
+
+
+def pad(x: Array, top: int, left: int) -> Array:
+    """`x` in one block of memory, with zeros above and below each picture, and at its sides."""
+    if not top and not left:
         return np.ascontiguousarray(x)
     channels, height, width, batch = x.shape
-    padded = np.zeros((channels, height + 2 * edge, width + 2 * edge, batch), x.dtype)
-    padded[:, edge:-edge, edge:-edge] = x
+    padded = np.zeros((channels, height + 2 * top, width + 2 * left, batch), x.dtype)
+    padded[:, top : top + height, left : left + width] = x
     return padded
 
 
-def patches(x: Array, size: int, stride: int) -> Array:
-    """A view in which `[c, i, j, row, column]` is `x[c, row * stride + i, column * stride + j]`."""
+def patches(x: Array, size: Pair, stride: Pair, dilation: int = 1) -> Array:
+    """A view in which `[c, i, j, row, column]` is pixel (i, j) of the patch at (row, column)."""
     channels, height, width, batch = x.shape
-    rows, columns = (height - size) // stride + 1, (width - size) // stride + 1
+    (tall, wide), (step_down, step_across) = both(size), both(stride)
+    rows = (height - dilation * (tall - 1) - 1) // step_down + 1
+    columns = (width - dilation * (wide - 1) - 1) // step_across + 1
     channel, down, across, example = x.strides
+    within, between = (down * dilation, across * dilation), (down * step_down, across * step_across)
     return np.ndarray(
-        (channels, size, size, rows, columns, batch),
+        (channels, tall, wide, rows, columns, batch),
         x.dtype,
         buffer=x,
-        strides=(channel, down, across, down * stride, across * stride, example),
+        strides=(channel, *within, *between, example),
     )

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from digitpad.nn.convolution import Convolution
+from digitpad.nn.convolution import Convolution, Pair, both
 from digitpad.nn.layers import Array, BatchNorm, Dense, Rng
 
 # From a neuron's number of inputs to the standard deviations of its weights and of its bias.
@@ -24,10 +24,16 @@ def dense(inputs: int, outputs: int, rng: Rng, spread: str = "he") -> Dense:
 
 
 def convolution(
-    channels: int, filters: int, size: int, rng: Rng, stride: int = 1, padding: int = 0
+    channels: int,
+    filters: int,
+    size: Pair,
+    rng: Rng,
+    stride: Pair = 1,
+    padding: Pair = 0,
+    dilation: int = 1,
 ) -> Convolution:
-    weights, bias = weights_and_bias((filters, channels, size, size), rng, "he")
-    return Convolution(weights, bias, stride, padding)
+    weights, bias = weights_and_bias((filters, channels, *both(size)), rng, "he")
+    return Convolution(weights, bias, stride, padding, dilation)
 
 
 def batch_norm(channels: int) -> BatchNorm:
