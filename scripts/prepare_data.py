@@ -1,12 +1,14 @@
-"""Turn the three open handwriting sets, in their publishers' formats, into folders for `--data`.
+"""Turn the open handwriting sets, in their publishers' formats, into folders for `--data`.
 
     python scripts/prepare_data.py SOURCES OUT
 
-SOURCES holds pendigits-orig.tra, scans.zip and quickdraw.zip; the model card says what is in them.
+SOURCES holds pendigits-orig.tra, scans.zip, quickdraw.zip, symbols.zip and optdigits.zip; the model
+card says what is in them.
 """
 
 import argparse
 import json
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,6 +38,25 @@ def doodles(path: Path) -> Iterator[tuple[str, Strokes]]:
                 yield "none", [np.array(s[:2], float).T for s in json.loads(line)["drawing"]]
 
 
+def save_symbols(path: Path, folder: Path) -> None:
+    """Files named `LABEL-NUMBER.png`. Of the letters, y and z are too like a 4 and a 2 to keep."""
+    labels = {str(digit): str(digit) for digit in range(10)} | {"w": "none", "x": "none"}
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            if label := labels.get(name.split("-")[0]):
+                archive.extract(name, folder / label)
+
+
+def save_bitmaps(path: Path, folder: Path) -> None:
+    """Text: 32 rows of 32 zeros and ones, then the label."""
+    with zipfile.ZipFile(path) as archive:
+        text = "".join(archive.read(name).decode() for name in sorted(archive.namelist()))
+    for index, (rows, label) in enumerate(re.findall(r"((?:[01]{32}\s+){32})(\d)\s", text)):
+        ink = np.array([list(row) for row in rows.split()]) == "1"
+        (folder / label).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(~np.pad(ink, 8)).save(folder / label / f"{index:05}.png")
+
+
 def save_drawings(drawings: Iterator[tuple[str, Strokes]], folder: Path) -> None:
     rng = np.random.default_rng(0)
     for index, (label, strokes) in enumerate(tqdm(drawings, desc=folder.name, disable=None)):
@@ -52,6 +73,8 @@ def main() -> None:
     try:
         save_drawings(pen_digits(args.sources / "pendigits-orig.tra"), args.out / "pen")
         save_drawings(doodles(args.sources / "quickdraw.zip"), args.out / "doodles")
+        save_symbols(args.sources / "symbols.zip", args.out / "symbols")
+        save_bitmaps(args.sources / "optdigits.zip", args.out / "optdigits")
         with zipfile.ZipFile(args.sources / "scans.zip") as archive:
             archive.extractall(args.out / "scans")
     except OSError as error:
