@@ -1,5 +1,6 @@
 """The check sets as image files, such as users would send. Every draw is seeded."""
 
+import csv
 import gzip
 import io
 import json
@@ -51,12 +52,14 @@ def drawn(check: Path, name: str, most: int | None = None) -> Iterator[Sample]:
         yield on_canvas(strokes, size, size * rng.uniform(0.03, 0.12), rng), label
 
 
-def numbers(check: Path, most: int | None = None, signs: bool = False) -> Iterator[Sample]:
+def numbers(
+    check: Path, most: int | None = None, signs: bool = False, name: str = "numbers"
+) -> Iterator[Sample]:
     """With a pen 3 to 12% of a digit's height. `signs` adds a point or a minus sign."""
     rng = np.random.default_rng(0)
-    for strokes, label in drawings(check, "numbers", most):
+    for strokes, label in drawings(check, name, most):
         heights = sorted(np.ptp(stroke[:, 1]) for stroke in strokes)
-        digit = max(float(np.median(heights[-len(label) :])), 1)
+        digit = max(float(np.median(heights[-sum(map(str.isdigit, label)) :])), 1)
         height, pen = rng.uniform(50, 160), rng.uniform(0.03, 0.12)
         if signs:
             strokes, label = with_sign(strokes, label, digit, rng)
@@ -135,6 +138,13 @@ def scanned_rows(check: Path, style: str, count: int) -> Iterator[Sample]:
             encode(page, "JPEG", quality=int(rng.integers(70, 93))),
             "".join(label for _, label in chosen),
         )
+
+
+def labelled(folder: Path, most: int | None = None) -> list[Sample]:
+    """The pictures of a folder or a zip file that has a `labels.csv`."""
+    root = zipfile.Path(folder) if folder.suffix == ".zip" else folder
+    rows = list(csv.DictReader(io.StringIO((root / "labels.csv").read_text())))
+    return [((root / row["file"]).read_bytes(), row["text"]) for row in spread(rows, most)]
 
 
 def photo_of(pictures: np.ndarray, columns: int = 1) -> bytes:

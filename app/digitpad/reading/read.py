@@ -1,130 +1,84 @@
-"""Whole numbers: one or several lines of digits, with nothing dropped."""
+"""Whole numbers: one or several lines of them, with nothing dropped."""
 
-import math
-import re
-from dataclasses import dataclass
-from itertools import groupby, pairwise
-from typing import Literal
+from collections.abc import Sequence
 
-from digitpad.digits.classify import Classifier, Status, load
+import numpy as np
+
+from digitpad.digits.classify import Classifier
+from digitpad.digits.verdict import Status
 from digitpad.errors import DigitpadError
-from digitpad.reading.splitter import Part, split
-from digitpad.vision.decode import Picture, Source, decode
-from digitpad.vision.ink import find_ink
-from digitpad.vision.lines import find_lines
-from digitpad.vision.marks import Box
+from digitpad.reading.decoding import Guess
+from digitpad.reading.layout import passages_in
+from digitpad.reading.parts import Parts
+from digitpad.reading.passage import Passage
+from digitpad.reading.reader import Reader, load_reader
+from digitpad.reading.results import Reading
+from digitpad.reading.upright import read_upright
+from digitpad.reading.verdict import (
+    LEAST_ALTERNATIVE,
+    count_digits,
+)
+from digitpad.vision.decode import Source, decode
+from digitpad.vision.lines import dark_on_light
 from digitpad.vision.normalise import CLOSE_LOOK
+
+__all__ = ["MAX_LENGTH", "Reading", "read"]
 
 MAX_LENGTH = 200
 
 
-@dataclass
-class ReadDigit:
-    digit: int
-    confidence: float
-    status: Literal["ok", "unsure"]
-    box: tuple[int, int, int, int]
-    """x, y, width and height, in pixels of the upright input."""
-    probabilities: list[float]
-    line: int
-
-
-@dataclass
-class ReadMark:
-    """A point, comma or minus sign; or `?` for anything else, and for an empty box."""
-
-    text: str
-    box: tuple[int, int, int, int]
-    line: int
-
-
-@dataclass
-class Reading:
-    status: Status
-    text: str
-    digits: list[ReadDigit]
-    marks: list[ReadMark]
-    width: int
-    height: int
-    model: str
-
-
 def read(
-    source: Source, classifier: Classifier | None = None, length: int | None = None
+    source: Source, classifier: Reader | Classifier | None = None, length: int | None = None
 ) -> Reading:
-    """Read every line. `length` is the number of digits to expect in the whole picture."""
+    """Read every line. `length` is the number of digits to expect in the whole picture.
+
+    Given no model, or one for single digits, the shipped `numbers` reads.
+    """
     if length is not None and not 1 <= length <= MAX_LENGTH:
         raise DigitpadError(f"length must be from 1 to {MAX_LENGTH}")
-    classifier = classifier or load()
+    reader = classifier if isinstance(classifier, Reader) else load_reader()
     picture = decode(source, CLOSE_LOOK)
-    ink = find_ink(picture.pixels)
-    parts = split(find_lines(ink.marks), ink.cells, classifier, length)
-    lines = [
-        with_empty_cells(list(line), ink.cells) for _, line in groupby(parts, lambda p: p.line)
-    ]
-    digits, marks = [], []
-    for part in (part for line in lines for part in line):
-        box, answer = in_original(part.box, picture), part.prediction
-        if answer and answer.confidence is not None and answer.probabilities:
-            status: Literal["ok", "unsure"] = (
-                "ok" if answer.status == "ok" and not part.doubtful else "unsure"
-            )
-            digits.append(
-                ReadDigit(
-                    int(part.text), answer.confidence, status, box, answer.probabilities, part.line
-                )
-            )
-        else:
-            marks.append(ReadMark(part.text, box, part.line))
-    texts = ["".join(part.text for part in line) for line in lines]
-    trusted = (
-        all(digit.status == "ok" for digit in digits)
-        and not any(part.doubtful for part in parts)
-        and all(map(is_well_formed, texts))
-        and length in (None, len(digits))
-    )
-    return Reading(
-        "blank" if not parts else "not_a_digit" if not digits else "ok" if trusted else "unsure",
-        "\n".join(texts),
-        digits,
-        marks,
-        picture.width,
-        picture.height,
-        classifier.name,
-    )
+    grey, reach = dark_on_light(picture.pixels)
+
+    def read_turned(degrees: int) -> Reading:
+        turned = np.ascontiguousarray(np.rot90(grey, -degrees // 90))
+        size = (picture.height, picture.width) if degrees % 180 else (picture.width, picture.height)
+        rows = passages_in(turned, reach, reader)
+        if length:
+            fit_to_length([passage for row in rows for passage in row], length)
+        parts = Parts(size, turned.shape[::-1], reader.model.calibration.ok)
+        for line, row in enumerate(rows):
+            for passage in row:
+                parts.add(passage, line)
+        text = "\n".join(" ".join(passage.text for passage in row) for row in rows)
+        status = overall_status(parts, length)
+        return Reading(
+            status, text, parts.digits, parts.marks, *size, reader.name, parts.fields, degrees
+        )
+
+    return read_upright(read_turned, lambda reading: reading.fields)[1]
 
 
-def is_well_formed(text: str) -> bool:
-    """Whether all punctuation is where numbers have it. Elsewhere it is more likely dirt."""
-    return re.fullmatch(r"-?\d+([.,-]\d+)*", text) is not None
+def fit_to_length(passages: Sequence[Passage], length: int) -> None:
+    """Choose the likeliest guesses that have `length` digits in all, if any have.
+
+    Their chances stay as they were, so a doubt never becomes `ok`.
+    """
+    best: dict[int, tuple[float, list[Guess]]] = {0: (1, [])}  # by the count of digits so far
+    for passage in passages:
+        grown: dict[int, tuple[float, list[Guess]]] = {}
+        for count, (chance, chosen) in best.items():
+            for guess in (g for g in passage.guesses if g.text and g.chance >= LEAST_ALTERNATIVE):
+                total = count + count_digits(guess.text)
+                if total <= length and chance * guess.chance > grown.get(total, (0,))[0]:
+                    grown[total] = chance * guess.chance, [*chosen, guess]
+        best = grown
+    for passage, guess in zip(passages, best.get(length, (0, []))[1], strict=False):
+        passage.choose(guess)
 
 
-def with_empty_cells(line: list[Part], cells: list[Box]) -> list[Part]:
-    """Put a `?` for each empty box between two filled ones."""
-    filled = line[:1]
-    for before, after in pairwise(line):
-        filled += [
-            Part("?", cell, before.line)
-            for cell in sorted(cells)
-            if before.box.centre_x < cell.x
-            and cell.right < after.box.centre_x
-            and is_level(cell, before.box)
-            and any(
-                is_level(own, before.box)
-                and own.x <= before.box.centre_x < own.right < own.x + 1.7 * cell.width
-                for own in cells
-            )
-        ]
-        filled.append(after)
-    return filled
-
-
-def is_level(cell: Box, character: Box) -> bool:
-    return cell.shared_rows(character) > 0.3 * min(cell.height, character.height)
-
-
-def in_original(box: Box, picture: Picture) -> tuple[int, int, int, int]:
-    across, down = picture.width / picture.pixels.shape[1], picture.height / picture.pixels.shape[0]
-    x, y = int(box.x * across), int(box.y * down)
-    right = min(math.ceil(box.right * across), picture.width)
-    return x, y, right - x, min(math.ceil(box.bottom * down), picture.height) - y
+def overall_status(parts: Parts, length: int | None) -> Status:
+    if not parts.digits:
+        return "not_a_digit" if parts.fields else "blank"
+    trusted = all(field.status == "ok" for field in parts.fields)
+    return "ok" if trusted and length in (None, len(parts.digits)) else "unsure"

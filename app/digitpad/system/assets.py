@@ -8,7 +8,10 @@ _PACKAGE = Path(__file__).parent.parent
 ROOT = _PACKAGE if (_PACKAGE / "model").is_dir() else _PACKAGE.parent.parent
 STATIC = ROOT / "static"
 TEMPLATES = ROOT / "templates"
-SHIPPED = {name: ROOT / "model" / f"{name}.npz" for name in ("best", "quick", "sigmoid", "shallow")}
+SHIPPED = {
+    name: ROOT / "model" / f"{name}.npz"
+    for name in ("best", "numbers", "quick", "sigmoid", "shallow")
+}
 
 
 def weights_path(name_or_path: str | os.PathLike[str] | None) -> Path:

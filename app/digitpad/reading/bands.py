@@ -1,0 +1,110 @@
+"""Reading one band of a picture: a first look finds its numbers, and closer looks read each."""
+
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from digitpad.reading.decoding import SPACE, Character, best_path, guesses_of
+from digitpad.reading.passage import Passage
+from digitpad.reading.reader import Look, Reader
+from digitpad.vision.decode import Pixels
+from digitpad.vision.strips import HEIGHT, STRETCH, Band
+
+# Each close look: the share of the strip's height that digits fill, and its relative width.
+CLOSE_LOOKS = ((0.68, 1.0), (0.58, 1.12), (0.74, 0.85))
+CERTAIN = 0.999  # more looks would change nothing
+TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
+USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
+WIDE_GAP = 3  # digits' heights, which is farther than the network sees
+
+
+def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
+    """The band's numbers from left to right; or one passage, whose text may be empty."""
+    look = reader.look(grey, band)
+    characters = best_path(look)
+    if writing_size(characters) and writing_size(characters) < TOO_SMALL * band.height:
+        closer = reader.look(grey, close_band(characters, band.left, band.right, *CLOSE_LOOKS[0]))
+        if writing_size(found := best_path(closer)):
+            look, characters = closer, found
+    if not writing_size(characters):
+        return [Passage.likeliest(guesses_of([look]), look)]
+
+    groups, cuts = split_at_gaps(characters, look)
+    edges = [(band.left, 1.0), *cuts, (band.right, 1.0)]
+    passages = []
+    for group, ((left, before), (right, after)) in zip(groups, pairwise(edges), strict=True):
+        size = writing_size(group) or writing_size(characters)
+        left = max(left, group[0].box[0] - WIDE_GAP * size)
+        right = max(min(right, group[-1].box[2] + WIDE_GAP * size), left + size)
+        looks: list[Look] = []
+        for fill, width in CLOSE_LOOKS:
+            looks.append(
+                reader.look(
+                    grey,
+                    close_band(
+                        group if writing_size(group) else characters, left, right, fill, width
+                    ),
+                )
+            )
+            guesses = guesses_of(looks)
+            if guesses[0].chance > CERTAIN and guesses[0].text == "".join(c.text for c in group):
+                break
+            if len(looks) == 1 and writing_size(seen := best_path(looks[0])):
+                group = seen  # which a close look places better
+        passages.append(Passage.likeliest(guesses, looks[0], before * after))
+    return passages
+
+
+def writing_size(characters: list[Character]) -> float:
+    """The height of the digits and words, or 0 if there are none."""
+    heights = [c.height for c in characters if c.text.isdigit()] or [
+        c.height for c in characters if c.text == "?"
+    ]
+    return max((median(heights) + max(heights)) / 2, 3) if heights else 0
+
+
+def split_at_gaps(
+    characters: list[Character], look: Look
+) -> tuple[list[list[Character]], list[tuple[float, float]]]:
+    """The characters of each number; and each gap's x, with the chance that it is a space."""
+    written = [character for character in characters if character.text != " "]
+    size, groups, cuts = writing_size(written), [written[:1]], []
+    for before, after in pairwise(written):
+        start, end = before.box[2], after.box[0]
+        between = (look.places > before.box[::2].mean()) & (look.places < after.box[::2].mean())
+        chance = 1 - float(np.prod(1 - look.probabilities[SPACE, between]))
+        if end - start > WIDE_GAP * size:
+            chance = 1
+        if chance > 0.5 and before.text + after.text != "??" and not is_near(start, end, size):
+            groups.append([])
+            cuts.append(((start + end) / 2, chance))
+        groups[-1].append(after)
+    return groups, cuts
+
+
+def is_near(start: float, end: float, size: float) -> bool:
+    """Whether a gap, as in `3 1/2`, is too narrow to cut at."""
+    return end - start < 0.8 * size
+
+
+def close_band(
+    characters: list[Character], left: float, right: float, fill: float, width: float
+) -> Band:
+    """From `left` to `right`, following the characters and scaled to them."""
+    size = writing_size(characters)
+    boxes = np.array(
+        [c.box for c in characters if c.text.isdigit()]
+        or [c.box for c in characters if c.text == "?"]
+    )
+    x, y = boxes[:, ::2].mean(axis=1), boxes[:, 1::2].mean(axis=1)
+    # A few digits may just be uneven, so their slope counts for less.
+    slope = float((x - x.mean()) @ y / (np.square(x - x.mean()).sum() + 4 * size**2))
+    slope = min(max(slope, -0.3), 0.3)
+    rise = slope * (x - (left + right) / 2)
+    top, bottom = (boxes[:, 1] - rise).min(), (boxes[:, 3] - rise).max()
+    height = max(size / fill, 1.1 * (bottom - top))
+    pitch = (characters[-1].box[2] - characters[0].box[0]) / len(characters) * HEIGHT / height
+    crowding = USUAL_PITCH / max(STRETCH * pitch, 1) if len(characters) > 2 else 1
+    stretch = STRETCH * width * min(max(crowding**0.6, 0.8), 1.7)
+    return Band(left, right, float(top + bottom) / 2, float(height), slope, stretch)

@@ -1,0 +1,45 @@
+"""Reading the cells of a table, one field to a cell."""
+
+import math
+from collections.abc import Iterable
+
+from digitpad.digits.verdict import Status
+from digitpad.reading.page import Rows, read_page
+from digitpad.reading.reader import Reader
+from digitpad.reading.results import Alternative, Field
+from digitpad.reading.verdict import alternatives_of, confidence_of, count_digits, status_of
+from digitpad.vision.decode import Pixels
+
+RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
+
+
+def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
+    """Each crop is grey with dark ink, and shows the cell's borders. Its box is the whole crop."""
+    return [as_one_field(read_crop(crop, reader), crop, reader) for crop in crops]
+
+
+def read_crop(crop: Pixels, reader: Reader) -> Rows:
+    side = min(crop.shape)
+    return read_page(crop, side // 3, reader, round(RIM * side))
+
+
+def as_one_field(rows: Rows, crop: Pixels, reader: Reader) -> Field:
+    box = (0, 0, crop.shape[1], crop.shape[0])
+    passages = [passage for row in rows.passages for passage in row]
+    if not passages:
+        return Field("", "blank", rows.blank_chance, box, 0, [])
+    statuses = {status_of(passage, reader.model.calibration.ok) for passage in passages}
+    text = " ".join(passage.text for passage in passages)
+    confidence = math.prod(map(confidence_of, passages))
+    status: Status = "unsure"
+    if statuses == {"not_a_digit"} or (statuses == {"ok"} and len(passages) == 1):
+        status = statuses.pop()
+    doubtful = min(passages, key=confidence_of)
+    alternatives = [
+        Alternative(
+            " ".join(guess.text if p is doubtful else p.text for p in passages).strip(),
+            guess.chance,
+        )
+        for guess in alternatives_of(doubtful)
+    ]
+    return Field(text if count_digits(text) else "?", status, confidence, box, 0, alternatives)

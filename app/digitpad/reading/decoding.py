@@ -1,0 +1,77 @@
+"""From the network's columns to texts, their chances, and the places of their characters."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad.models.line_output import ALPHABET, as_classes
+from digitpad.nn.ctc import BLANK, align, likeliest_texts
+from digitpad.nn.layers import Array
+from digitpad.reading.reader import Look
+
+BEAM = 12
+SPACE = as_classes(" ")[0]
+
+
+class Guess(NamedTuple):
+    text: str
+    chance: float
+
+
+class Character(NamedTuple):
+    text: str
+    box: Array  # left, top, right and bottom
+    probabilities: Array  # of every class, where this character is
+
+    @property
+    def height(self) -> float:
+        return float(self.box[3] - self.box[1])
+
+
+def guesses_of(looks: Sequence[Look]) -> list[Guess]:
+    """Whole texts, likeliest first. Each chance is a mean over the looks, so all must agree."""
+    chances: dict[str, float] = defaultdict(float)
+    for look in looks:
+        for classes, chance in likeliest_texts(look.probabilities, BEAM):
+            chances[tidied("".join(ALPHABET[c - 1] for c in classes))] += chance / len(looks)
+    return [Guess(*item) for item in sorted(chances.items(), key=lambda item: -item[1])]
+
+
+def tidied(text: str) -> str:
+    """One spelling for texts that say the same. A point with no digit after it is dropped."""
+    text = re.sub(r"[.,]+(?= |$)", "", text)
+    return re.sub(r"\?[? .,:/+-]*\?|\?[.,:]$", "?", " ".join(text.split()))
+
+
+def best_path(look: Look) -> list[Character]:
+    """The characters that each column's likeliest class spells, spaces included."""
+    path = look.probabilities.argmax(axis=0)
+    starts = np.flatnonzero(np.diff(path, prepend=-1)).tolist()
+    return [
+        character_at(
+            look,
+            ALPHABET[path[start] - 1],
+            (np.arange(len(path)) - start) % len(path) < end - start,
+        )
+        for start, end in zip(starts, [*starts[1:], len(path)], strict=True)
+        if path[start] != BLANK
+    ]
+
+
+def located(look: Look, text: str) -> list[Character]:
+    """Where the look would put each character of `text`."""
+    log_probabilities = np.log(look.probabilities + 1e-12)[..., None]
+    occupancy = align(log_probabilities, [as_classes(text)]).of_characters[..., 0]
+    return [character_at(look, *pair) for pair in zip(text, occupancy.T + 1e-12, strict=True)]
+
+
+def character_at(look: Look, text: str, weights: Array) -> Character:
+    shares = weights / weights.sum()
+    box = look.boxes @ shares
+    if text == "?":  # a word is wider than any one column can see
+        own = look.boxes[:, shares > 0.3 * shares.max()]
+        box[0], box[2] = own[0].min(), own[2].max()
+    return Character(text, box, look.probabilities @ shares)

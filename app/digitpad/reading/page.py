@@ -1,0 +1,156 @@
+"""Reading every line of a picture, and noticing writing that nothing read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad.reading.bands import WIDE_GAP, read_band
+from digitpad.reading.passage import Passage
+from digitpad.reading.reader import Reader
+from digitpad.reading.verdict import count_digits
+from digitpad.vision.decode import Pixels
+from digitpad.vision.lines import Blot, extent_of, find_lines, weight_of, writing_height
+from digitpad.vision.marks import Box
+from digitpad.vision.strips import HEIGHT, Band
+
+FIELD_HEIGHT = 3.5  # times its writing: a picture no taller is one field, to be seen whole
+SMALL_FIELD = 3 * HEIGHT  # pixels: a picture no taller is seen whole even if no ink stands out
+FLATTEST = 100  # width over height, of a picture that is seen whole
+BOLD = 0.45  # of the darkest writing: a curved blot this dark is not the paper's own
+MINOR = 0.4  # of the writing's height: specks, or what shows of a neighbouring line
+
+
+class Rows(NamedTuple):
+    passages: list[list[Passage]]  # in reading order
+    blank_chance: float  # that there is no writing
+
+
+def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
+    """`reach` is wider than any stroke. Ink in the `rim` of a table's cell is its neighbours'."""
+    page = find_lines(grey, reach)
+    height, width = page.grey.shape
+    inside = Box(rim, rim, width - 2 * rim, height - 2 * rim)
+    lines = [own for line in page.lines if (own := [b for b in line if inside.holds(b.box)])]
+    size = writing_height([blot for line in lines for blot in line])
+    lines = [line for line in lines if not is_minor(line, size, height)]
+
+    passages: list[Passage] = []
+    seen: list[Band] = []
+    blank_chance = 1.0
+    if is_one_field(lines, size, height) and height / 4 < width < FLATTEST * height:
+        seen.append(Band(0, width, height / 2, height))
+        found = read_band(page.grey, seen[0], reader)
+        passages = [passage for passage in found if passage.text]
+        blank_chance = 0 if passages else found[0].guesses[0].chance
+    for line in lines:
+        if not all(was_read(blot, passages, seen) for blot in main_blots(line)):
+            seen.append(band_round(line, width))
+            passages += [
+                passage
+                for passage in read_band(page.grey, seen[-1], reader)
+                if is_new(passage, passages, line)
+            ]
+    for line in lines:
+        note_unread([blot for blot in line if is_unread(blot, passages, size, inside)], passages)
+    for passage in passages:
+        passage.to_picture[:2] = page.to_picture
+    return Rows(in_rows(passages), blank_chance)
+
+
+def is_writing(blot: Blot) -> bool:
+    return blot.curved and blot.strength > BOLD
+
+
+def is_minor(line: list[Blot], size: float, picture_height: int) -> bool:
+    extent = extent_of(line)
+    if extent.y <= 0 or extent.bottom >= picture_height:  # cut off by the picture's edge
+        return extent.height < 1.5 * MINOR * size
+    legible = sum(is_writing(blot) and blot.box.height > HEIGHT / 3 for blot in line)
+    return extent.height < MINOR * size / (1 + legible)
+
+
+def is_one_field(lines: list[list[Blot]], size: float, picture_height: int) -> bool:
+    written = [extent_of(main_blots(line)) for line in lines if any(map(is_writing, line))]
+    if any(box.shared_rows(written[0]) < 0.3 * box.height for box in written):
+        return False
+    return picture_height <= max(SMALL_FIELD, FIELD_HEIGHT * size)
+
+
+def main_blots(line: list[Blot]) -> list[Blot]:
+    heaviest = max(map(weight_of, line))
+    return [blot for blot in line if weight_of(blot) > 0.25 * heaviest]
+
+
+def band_round(line: list[Blot], picture_width: int) -> Band:
+    """With room at both ends for what the finder took for a rule, or found too pale."""
+    size, extent = writing_height(line), extent_of(line)
+    body = extent_of([blot for blot in main_blots(line) if blot.box.height > size / 2] or line)
+    left, right = (
+        max(extent.x - WIDE_GAP * size, -size / 4),
+        min(extent.right + WIDE_GAP * size, picture_width + size / 4),
+    )
+    return Band(left, right, body.centre_y, max(1.5 * size, 1.2 * body.height))
+
+
+def was_read(blot: Blot, passages: list[Passage], seen: list[Band]) -> bool:
+    """Whether it is part of a number, or the network has seen it whole and large enough."""
+    box = blot.box
+    return any(passage.box.holds(box) for passage in passages) or any(
+        band.left <= box.centre_x <= band.right
+        and abs(box.centre_y - band.middle) < (band.height - 0.8 * box.height) / 2
+        and (FIELD_HEIGHT * box.height > band.height or band.height < 2 * HEIGHT)
+        for band in seen
+    )
+
+
+def is_new(passage: Passage, passages: list[Passage], line: list[Blot]) -> bool:
+    """Whether it is neither a second sight of a number, nor a vague one of the paper's pattern."""
+    if not passage.text or not (count_digits(passage.text) or any(map(is_writing, line))):
+        return False
+    return not any(
+        other.box.holds(passage.box) or passage.box.holds(other.box) for other in passages
+    )
+
+
+def is_unread(blot: Blot, passages: list[Passage], size: float, inside: Box) -> bool:
+    box = blot.box
+    if not is_writing(blot) or box.height < 1.5 * MINOR * size:
+        return False
+    if box.y <= inside.y or box.bottom >= inside.bottom:
+        return False
+    return not any(
+        box.shared_columns(part) > 0.4 * min(box.width, part.width) and box.shared_rows(part) > 0
+        for passage in passages
+        for part in passage.character_boxes
+    )
+
+
+def note_unread(blots: list[Blot], passages: list[Passage]) -> None:
+    """Unread writing puts the number beside it in doubt. Far from any, it becomes a `?`."""
+    for box in (blot.box for blot in blots):
+        near = [
+            passage
+            for passage in passages
+            if box.shared_rows(passage.box) > 0 and box.gap(passage.box) < WIDE_GAP * box.height
+        ]
+        for passage in near:
+            passage.complete = False
+        if not near:
+            passages.append(Passage.unread(box))
+
+
+def in_rows(passages: list[Passage]) -> list[list[Passage]]:
+    rows: list[list[Passage]] = []
+    for passage in sorted(passages, key=lambda passage: passage.box.x):
+        box = passage.box
+        shares = [
+            box.shared_rows(row[-1].box)
+            / min(box.height, row[-1].box.height)
+            * (box.centre_x > row[-1].box.right)
+            for row in rows
+        ]
+        if shares and max(shares) > 0.4:
+            rows[int(np.argmax(shares))].append(passage)
+        else:
+            rows.append([passage])
+    return sorted(rows, key=lambda row: np.mean([passage.box.centre_y for passage in row]))
