@@ -71,7 +71,7 @@ def add_dark_band(view: View, frame: Frame, side: int) -> None:
     steps = np.arange(SHORTEST // 3, TALLEST_BAND * row)
     places = level.y[side, along] + np.multiply.outer([out, -out], steps)[..., None]
     light = np.median(sample(view.grey, along, places), axis=2)
-    outside, inside = steps[np.argmax(light > DARK_BAND * light[1].max(), axis=1)]
+    outside, inside = (steps[band_end(each, light[1].max())] for each in light)
     if outside > OPEN_CELL * row:
         frame.level = with_rule(level, side, outside)
     elif OPEN_CELL * row < inside < heights[side] - OPEN_CELL * row:
@@ -83,6 +83,13 @@ def add_dark_band(view: View, frame: Frame, side: int) -> None:
     ends = pixel(np.sort(edges, axis=0).T, frame.upright)
     for darkness, (start, end) in zip(frame.upright.darkness, ends, strict=True):
         darkness[start:end] = darkness.max()  # the columns are taken to run on through it
+
+
+def band_end(light: Pixels, paper: float) -> int:
+    """Where a run of dark values ends in a step up to paper; 0 if none does. A shadow fades."""
+    end = int(np.argmax(light > DARK_BAND * paper))
+    is_step = end and np.median(light[:end]) < DARK_BAND * light[end : end + SHORTEST // 3].max()
+    return end if is_step else 0
 
 
 def add_hanging_row(frame: Frame, spare: Rules, side: int) -> None:

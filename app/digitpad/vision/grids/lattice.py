@@ -26,8 +26,8 @@ def table_rules(view: View, level: Rules, upright: Rules) -> tuple[Rules, Rules]
         cell = usual_cell(level, upright, x, y)[0]
         level, upright = holding(level, upright), holding(upright, level)
         if len(level) + len(upright) == count:
-            level = level[~are_writing(view, level)]
-            upright = upright[~are_writing(view.transposed(), upright)]
+            level = level[~are_writing(view, level, x)]
+            upright = upright[~are_writing(view.transposed(), upright, y.T)]
         if len(level) + len(upright) == count:
             level, upright = single(level, y, cell), single(upright, x.T, cell)
         if len(level) + len(upright) == count:
@@ -66,7 +66,10 @@ def usual_spacing(heights: Pixels, meets: Pixels) -> float:
 
 
 def is_rule(rules: Rules, places: Pixels, meets: Pixels, cell: float) -> Pixels:
-    """A rule runs from one crossing rule to the next, over half the table or three cells on end."""
+    """A rule runs from one crossing rule to the next, over half the table or three cells on end.
+
+    Failing that, it is drawn for most of the way across, and meets the rules that it passes.
+    """
     extent = np.median(places[:, -1] - places[:, 0])
     columns = np.arange(places.shape[1])
     last_met = np.maximum.accumulate(np.where(meets, columns, -1), axis=1)[:, :-1]
@@ -78,9 +81,11 @@ def is_rule(rules: Rules, places: Pixels, meets: Pixels, cell: float) -> Pixels:
     at_break = np.maximum.accumulate(np.where(stretch & ~whole, lengths, 0), axis=1)
     longest = (lengths - at_break).max(axis=1)
     kept = (lengths[:, -1] >= 0.4 * extent) | (longest >= 2.6 * cell)
-    mostly = share_drawn(rules, places[:, :1], places[:, -1:])[:, 0] >= MOSTLY
+    overall = share_drawn(rules, places[:, :1], places[:, -1:])[:, 0]
     met = meets.sum(axis=1)
-    return np.asarray(kept | (mostly & (met >= max(2, 0.6 * met.max()))))
+    broken = (overall >= MOSTLY) & (met >= max(2, 0.6 * met.max()))
+    others_broken = (overall >= WHOLE) & (met > 0)
+    return np.asarray(kept | broken | others_broken)
 
 
 def paper_ruling(view: View, rules: Rules, places: Pixels) -> float:

@@ -19,11 +19,14 @@ def written(view: View, x: Pixels, y: Pixels) -> Pixels:
     return np.asarray(ink.sum(axis=(2, 3)) > 1)
 
 
-def are_writing(view: View, rules: Rules) -> Pixels:
+def are_writing(view: View, rules: Rules, places: Pixels) -> Pixels:
     """Whether each is only letters in a line: uneven along it, and with ink all along its sides."""
     verdicts = []
-    for y, drawn in zip(rules.y, rules.drawn, strict=True):
-        x = np.flatnonzero(drawn)
+    for y, drawn, ends in zip(rules.y, rules.drawn, pixel(places, rules), strict=True):
+        x = ends[0] + np.flatnonzero(drawn[ends[0] : ends[-1]])
+        if not len(x):
+            verdicts.append(True)
+            continue
         above, on, below = (sample(view.darkness, x, y[x] + side) for side in (-BESIDE, 0, BESIDE))
         inked = [side > INK + np.quantile(side, 0.15) for side in (above, below)]
         verdicts.append(on.std() > on.mean() / 2 and np.any(inked, axis=0).mean() > 1 / 4)
@@ -50,4 +53,8 @@ def are_ignored(view: View, rules: Rules, chosen: Pixels, places: Pixels) -> boo
         return float((ink & clear[:, x]).sum() / len(y))
 
     midway = strokes_through((rules.y[1:] + rules.y[:-1]) / 2, clear[1:] & clear[:-1])
-    return strokes_through(rules.y[chosen], clear[chosen]) > IGNORED * midway + 1
+    through = strokes_through(rules.y[chosen], clear[chosen])
+    others = np.pad(~chosen[1:-1], 1)
+    # A writer who strays over the chosen lines would stray over the other inner ones too.
+    straying = strokes_through(rules.y[others], clear[others]) if others.any() else midway
+    return bool(through > 1 + np.clip(3 * straying, IGNORED / 3 * midway, IGNORED * midway))
