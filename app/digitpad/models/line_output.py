@@ -12,7 +12,6 @@ from digitpad.nn.layers import Array
 ALPHABET = "0123456789.,-/:+? "
 LINE = Task("line", 32, None, ALPHABET)
 COLUMN = 4
-BOX_ROWS = 4  # left, top, right and bottom
 BOX_UNIT = 8  # pixels
 
 

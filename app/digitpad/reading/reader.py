@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple, overload
 from digitpad.digits.classify import Classifier
 from digitpad.errors import DigitpadError
 from digitpad.models import weights
-from digitpad.models.line_output import ALPHABET, BOX_ROWS, BOX_UNIT, LINE, column_centres
-from digitpad.models.model import Model
+from digitpad.models.line_output import ALPHABET, BOX_UNIT, LINE, column_centres
+from digitpad.models.model import BOX_ROWS, Model
 from digitpad.nn.layers import Array
 from digitpad.nn.losses import softmax
 from digitpad.system.assets import SHIPPED, weights_path
@@ -28,7 +28,8 @@ class Reader:
 
     def __init__(self, model: Model, name: str) -> None:
         model.require("line", name)
-        if model.task != LINE or model.classes != 1 + len(ALPHABET) + BOX_ROWS:
+        rows = model.network.shapes(model.task.example_shape)[-1][0]
+        if model.task != LINE or rows != 1 + len(ALPHABET) + BOX_ROWS:
             raise DigitpadError(f"{name} is for other strips or characters than digitpad reads")
         self.model, self.name = model, name
         self.network = model.network.for_inference()

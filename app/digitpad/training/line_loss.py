@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from digitpad.data.lines.generate import Line
-from digitpad.models.line_output import BOX_ROWS, BOX_UNIT, as_classes, column_centres
+from digitpad.models.line_output import BOX_UNIT, as_classes, column_centres
+from digitpad.models.model import BOX_ROWS
 from digitpad.nn.ctc import ctc
 from digitpad.nn.layers import Array
 from digitpad.vision.strips import HEIGHT
