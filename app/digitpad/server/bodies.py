@@ -90,10 +90,8 @@ def load_json(body: bytes) -> Any:
     brackets = body.translate(None, NOT_BRACKETS)
     if len(brackets) > 2 * limits.MAX_JSON_CONTAINERS:
         raise TooLarge(f"the JSON has over {limits.MAX_JSON_CONTAINERS:,} lists and objects")
-    if (
-        max(accumulate(1 if b in b"[{" else -1 for b in brackets), default=0)
-        > limits.MAX_JSON_DEPTH
-    ):
+    depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
+    if len(brackets) > limits.MAX_JSON_DEPTH and max(depths) > limits.MAX_JSON_DEPTH:
         raise HTTPException(400, f"the JSON is nested over {limits.MAX_JSON_DEPTH} deep")
     try:
         return orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
