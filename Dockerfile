@@ -18,6 +18,6 @@ ENV PATH=/opt/digitpad/bin:$PATH \
 USER 10001:10001
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=20s \
-    CMD ["python", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['DIGITPAD_PORT'])); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
+    CMD ["python", "-c", "import http.client, os; h = os.environ['DIGITPAD_HOST']; c = http.client.HTTPConnection('127.0.0.1' if h in ('', '0.0.0.0', '::') else h, int(os.environ['DIGITPAD_PORT'])); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["digitpad"]
 CMD ["serve"]

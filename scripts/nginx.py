@@ -21,7 +21,10 @@ def running_proxy(first: Server, second: Server) -> Iterator[Server]:
     site = re.findall(r"```nginx\n(.*?)```", DOCS.read_text(), re.DOTALL)[0]
     ports = {"8001": first.port, "8002": second.port}
     site = re.sub(r"(?<=:)800[12]\b", lambda found: str(ports[found[0]]), site)
-    site = site.replace("listen 80;", f"listen 127.0.0.1:{port};")
+    (listed,) = re.findall(r"listen (\d+);", site)
+    site = site.replace(f"listen {listed};", f"listen 127.0.0.1:{port};")
+    if listed == "80":  # Debian's own site holds that port, and takes every request to it
+        site += f"server {{ listen 127.0.0.1:{port} default_server; return 404; }}"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)  # under root, nginx's workers run as another user

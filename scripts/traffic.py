@@ -51,6 +51,12 @@ def photo(digit: int, width: int = 4000, height: int = 3000) -> bytes:
     return encode(pixels, "JPEG", quality=92)
 
 
+def webp(digit: int, side: int) -> bytes:
+    """Small to send, and the format that takes the most memory to decode."""
+    pixels = cv2.resize(255 - centred(ink(digit), 400, 400), (side, side))
+    return encode(pixels, "WEBP", lossless=True, method=0, quality=0)
+
+
 def png_claiming(width: int, height: int) -> bytes:
     """A tiny file whose header states any size."""
     file = bytearray(encode(np.zeros((8, 8), np.uint8)))

@@ -1,10 +1,12 @@
 """Checking an error, and sending requests by hand where a client library would not allow it."""
 
 import socket
+from collections import Counter
 from contextlib import contextmanager
 from http.client import HTTPResponse
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 
 def detail_of(response, status):
@@ -34,6 +36,12 @@ def answer_on(connection):
         return httpx.Response(
             response.status, headers=response.getheaders(), content=response.read()
         )
+
+
+def counts(url, name="digitpad_requests_total"):
+    families = text_string_to_metric_families(httpx.get(f"{url}/metrics").text)
+    samples = [sample for family in families for sample in family.samples if sample.name == name]
+    return Counter({(s.labels["route"], s.labels.get("status")): s.value for s in samples})
 
 
 def in_chunks(body):

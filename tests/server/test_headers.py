@@ -6,7 +6,7 @@ from traffic import scan
 SCHOOL, STRANGER = "https://school.example", "https://stranger.example"
 PREFLIGHT = {
     "Access-Control-Request-Method": "POST",
-    "Access-Control-Request-Headers": "content-type",
+    "Access-Control-Request-Headers": "content-type, authorization",
 }
 
 
@@ -18,6 +18,7 @@ def allowed(url, origin):
             client.post("/predict", content=scan(7)),
             client.post("/predict"),
         ]
+    assert responses[0].is_success or "access-control-allow-origin" not in responses[0].headers
     return {response.headers.get("access-control-allow-origin") for response in responses}
 
 
@@ -45,3 +46,11 @@ def test_only_a_named_origin_is_let_in(start_server):
 @pytest.mark.parametrize("path", ["/", "/healthz"])
 def test_monitors_may_use_head(client, path):
     assert client.head(path).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["app.js", "css/theme.css", "swagger-ui.css"])
+def test_an_unchanged_file_is_not_sent_again(client, name):
+    first = client.get(f"/static/{name}")
+    again = client.get(f"/static/{name}", headers={"If-None-Match": first.headers["etag"]})
+    assert (first.status_code, again.status_code, again.content) == (200, 304, b"")
+    assert first.headers["cache-control"] == again.headers["cache-control"] == "no-cache"

@@ -14,7 +14,7 @@ from digitpad.server import limits
 from harness import running_server
 from samples import encode
 from tests.server.exchange import answer_on, begun, detail_of, in_chunks
-from traffic import JSON, Call, as_text, drawing, json_call, photo, png_claiming, scan
+from traffic import JSON, Call, as_text, drawing, json_call, photo, png_claiming, scan, webp
 
 HEADROOM = 400 << 20  # above what a worker takes when it starts
 
@@ -94,6 +94,16 @@ def test_endless_headers_are_cut_off(capped):
             for _ in range(64):
                 connection.sendall(b"x" * 2**20)
     assert capped.get("/healthz").is_success
+
+
+def test_running_out_of_memory_is_not_a_damaged_file(capped):
+    file = webp(7, 6000)  # decoding takes more than the headroom
+    refused = capped.post("/predict", content=file)
+    assert "out of memory" in detail_of(refused, 503)
+    assert refused.headers["retry-after"] == "1"
+    batch = capped.post("/predict/batch", files=[("file", file), ("file", scan(2))])
+    failed, read = batch.json()["results"]
+    assert (failed["error"]["status"], read["digit"]) == (503, 2)
 
 
 def test_a_50_megapixel_photo_passes(capped):

@@ -1,16 +1,10 @@
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-from prometheus_client.parser import text_string_to_metric_families
+import pytest
 
+from tests.server.exchange import counts
 from traffic import scan
-
-
-def counts(url, name="digitpad_requests_total"):
-    families = text_string_to_metric_families(httpx.get(f"{url}/metrics").text)
-    samples = [sample for family in families for sample in family.samples if sample.name == name]
-    return Counter({(s.labels["route"], s.labels.get("status")): s.value for s in samples})
 
 
 def test_labels_are_routes_and_never_paths_as_sent(client, server):
@@ -33,3 +27,10 @@ def test_counts_are_summed_over_workers(start_server):
         for totals in pool.map(counts, [url] * 8):  # either worker may answer
             assert (totals["/predict", "200"], totals["/predict", "400"]) == (150, 50)
     assert counts(url, "digitpad_request_seconds_count")["/predict", None] == 200
+
+
+@pytest.mark.parametrize("name", ["PROMETHEUS_MULTIPROC_DIR", "prometheus_multiproc_dir"])
+def test_another_programs_metrics_folder_is_ignored(start_server, tmp_path, name):
+    url = start_server(env={name: str(tmp_path / "absent")}).url
+    assert httpx.get(f"{url}/models").status_code == 200
+    assert counts(url)["/models", "200"] == 1

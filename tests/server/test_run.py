@@ -1,17 +1,20 @@
 """Starting and stopping."""
 
+import json
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 
 import httpx
 import pytest
 
 from digitpad import __version__
-from digitpad.system.assets import SHIPPED
+from digitpad.system.assets import ROOT, SHIPPED
 from harness import DIGITPAD, free_port, running
 from tests.server.exchange import answer_on, begun, detail_of
 from traffic import scan
@@ -61,6 +64,26 @@ def test_two_files_cannot_share_a_name(cli, tmp_path):
 
 def test_a_bad_variable_gives_one_line(cli):
     assert "DIGITPAD_WORKERS is 'many'" in refusal(cli, DIGITPAD_WORKERS="many")
+
+
+def test_a_bad_flag_gives_one_line(cli):
+    assert "--body-timeout is 'nan'" in refusal(cli, "--body-timeout", "nan")
+
+
+def test_a_prefix_is_optional_and_needs_nothing_deprecated(start_server):
+    url = start_server("--root-path", "/digits", env={"PYTHONWARNINGS": "error"}).url
+    for path in ["/healthz", "/static/app.js"]:
+        assert httpx.get(f"{url}/digits{path}").content == httpx.get(url + path).content
+        assert httpx.get(url + path).status_code == 200
+    assert httpx.post(f"{url}/digits/predict", content=scan(7)).json()["digit"] == 7
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_the_images_health_check_passes_on_every_ipv6_address(start_server):
+    port = start_server("--host", "::").port
+    _, *check = json.loads(re.findall(r"^ +CMD (.*)", (ROOT / "Dockerfile").read_text(), re.M)[0])
+    variables = os.environ | {"DIGITPAD_HOST": "::", "DIGITPAD_PORT": str(port)}
+    assert subprocess.run([sys.executable, *check], env=variables).returncode == 0
 
 
 def test_variables_stand_for_options(tmp_path):

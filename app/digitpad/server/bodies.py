@@ -6,10 +6,11 @@ may be large, so they are parsed here, where a job's thread can do it.
 
 import logging
 import math
+import re
 from itertools import accumulate
 from typing import Any, TypeVar
 
-import orjson
+import msgspec
 from fastapi import HTTPException
 from pydantic import BaseModel, ValidationError
 from python_multipart import FormParser
@@ -93,11 +94,19 @@ def load_json(body: bytes) -> Any:
     depths = accumulate(1 if bracket in b"[{" else -1 for bracket in brackets)
     if len(brackets) > limits.MAX_JSON_DEPTH and max(depths) > limits.MAX_JSON_DEPTH:
         raise HTTPException(400, f"the JSON is nested over {limits.MAX_JSON_DEPTH} deep")
+    body = body.removeprefix(b"\xef\xbb\xbf")
     try:
-        return orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise HTTPException(400, f"the body is not valid JSON, at {place}") from error
+        return msgspec.json.decode(body)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise HTTPException(400, f"the body is not valid JSON{place_of(error, body)}") from error
+
+
+def place_of(error: Exception, body: bytes) -> str:
+    if not (offset := re.search(r"\(byte (\d+)\)$", str(error))):
+        return ""
+    before = body[: int(offset[1])]
+    line, column = before.count(b"\n") + 1, len(before) - before.rfind(b"\n")
+    return f", at line {line}, column {column}"
 
 
 def form_files(body: bytes, content_type: str) -> list[bytes]:

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 
 from digitpad.digits.classify import Classifier
+from digitpad.reading.reader import Reader
 from digitpad.server.state import Worker
 from digitpad.server.submission import Submission
 from digitpad.vision.documents import MAX_PAGES
@@ -28,9 +29,16 @@ async def digit_classifier(worker: ThisWorker, model: ModelName = None) -> Class
     return worker.classifiers[worker.catalogue.choose(model, "digit")]
 
 
+async def line_reader(worker: ThisWorker, model: ModelName = None) -> Reader:
+    """A digit model reads no lines, so its name stands for the default."""
+    name = None if model in worker.classifiers else model
+    return worker.readers[worker.catalogue.choose(name, "line")]
+
+
 async def submitted(request: Request, worker: ThisWorker) -> Submission:
     return Submission(request, worker, await request.body())
 
 
 DigitClassifier = Annotated[Classifier, Depends(digit_classifier)]
+LineReader = Annotated[Reader, Depends(line_reader)]
 Submitted = Annotated[Submission, Depends(submitted)]

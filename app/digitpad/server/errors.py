@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 
-import orjson
+import msgspec
 from fastapi import HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic_core import ErrorDetails
@@ -70,7 +70,7 @@ async def respond(_: Request, error: Exception) -> Response:
     headers: Mapping[str, str] = getattr(error, "headers", None) or {}
     if problem.status == 503:
         headers = {"Retry-After": "1", **headers}
-    return Response(orjson.dumps(problem), problem.status, headers, PROBLEM_JSON)
+    return Response(msgspec.json.encode(problem), problem.status, headers, PROBLEM_JSON)
 
 
 # Starlette also logs whatever only `Exception` catches.

@@ -12,7 +12,6 @@ import uvicorn
 from uvicorn.supervisors import Multiprocess
 
 from digitpad.errors import DigitpadError
-from digitpad.models.catalogue import Catalogue
 from digitpad.server.protocol import Connection
 from digitpad.server.settings import SETTINGS_VARIABLE, SHARED_FOLDER_VARIABLE, Settings
 
@@ -30,7 +29,9 @@ class Workers(Multiprocess):
 def serve(settings: Settings) -> None:
     host, workers = settings.host, settings.workers
     if settings.weights:
-        Catalogue(settings.weights)  # in a worker, a bad file would be a traceback
+        from digitpad.server.state import Worker  # else the supervisor needs no FastAPI
+
+        Worker(settings, None)  # in a worker process, a bad file would be a traceback
     os.environ[SETTINGS_VARIABLE] = settings.model_dump_json()
     # An inherited folder is another program's. prometheus_client looks as it is imported, so this
     # module must not import it.

@@ -93,7 +93,10 @@ def as_array(pixels: list[Any]) -> Pixels:
     try:
         array = np.frombuffer(bytearray(pixels), np.uint8)
     except (TypeError, ValueError):  # fractions, or numbers out of range
-        array = np.array(pixels, float)
+        try:
+            array = np.array(pixels, float)
+        except OverflowError:
+            raise DigitpadError("`pixels` must be from 0 to 255") from None
     return from_numbers(array.reshape(shape))
 
 

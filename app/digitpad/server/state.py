@@ -4,6 +4,7 @@ from pathlib import Path
 
 from digitpad.digits.classify import Classifier
 from digitpad.models.catalogue import Catalogue
+from digitpad.reading.reader import Reader
 from digitpad.server.batching import Batcher
 from digitpad.server.queues import JobQueue, LargePictures
 from digitpad.server.settings import Settings
@@ -17,6 +18,11 @@ class Worker:
             name: Classifier(model, name)
             for name, model in self.catalogue.models.items()
             if model.task.name == "digit"
+        }
+        self.readers = {
+            name: Reader(model, name)
+            for name, model in self.catalogue.models.items()
+            if model.task.name == "line"
         }
         self.batchers = {name: Batcher(each) for name, each in self.classifiers.items()}
         # Drawings have a queue of their own, so that they never wait behind photos.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-import orjson
+import msgspec
 from fastapi import Request, Response
 
 from digitpad.server.bodies import parse_one
@@ -68,4 +68,4 @@ def is_light_work(upload: Upload) -> bool:
 def as_response(content: object) -> Response:
     if isinstance(content, Response):
         return content
-    return Response(orjson.dumps(content), media_type="application/json")
+    return Response(msgspec.json.encode(content), media_type="application/json")

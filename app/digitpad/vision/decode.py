@@ -3,16 +3,14 @@
 import math
 import struct
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
-from digitpad.system.folders import walk
 from digitpad.vision.arrays import MAX_PIXELS, Pixels, from_numbers, to_eight_bits
-from digitpad.vision.documents import SUFFIXES, Page, Source, count_pixels, select_page
+from digitpad.vision.documents import Page, Source, count_pixels, select_page
 from digitpad.vision.image_files import honest_errors, load_pixels, open_image, opened
 
 __all__ = ["MAX_PIXELS", "Picture", "Pixels", "Source", "count_pixels", "decode", "from_numbers"]
@@ -104,7 +102,3 @@ def on_paper(image: Image.Image) -> Image.Image:
     paper = Image.new("RGB", image.size, "black" if light_ink else "white")
     paper.paste(image, mask=image)
     return paper
-
-
-def images_in(folder: Path) -> list[Path]:
-    return walk(folder, SUFFIXES).files
