@@ -17,6 +17,13 @@ Cells = list[list[str]]  # "" for blank, "?" for no number, "*" for not scored
 TableSample = tuple[bytes, Cells]
 
 HEADINGS = ["Name", "Total", "Week", "Mark", "Age", "Weight", "Date", "Sum", "Test", "Count"]
+MARKS = [
+    ["Name", "Marks", ""],
+    ["94", "85", "39"],
+    ["04", "", "5.9"],
+    ["27", "43", "72"],
+    ["35", "24", "57"],
+]
 
 
 def photographed(check: Path, name: str, most: int | None = None) -> Iterator[TableSample]:
@@ -98,6 +105,22 @@ class Sheet:
             self.stamp(tile, x, int(y + size - tile.shape[0]))
             x += tile.shape[1]
         return text
+
+
+def printed_table(cells: Cells, merged=()) -> np.ndarray:
+    """A clean scan."""
+    sheet = Sheet.blank([170] * len(cells[0]), [80] * len(cells))
+    sheet.rule(merged=merged)
+    for row, column in np.ndindex(len(cells), len(cells[0])):
+        sheet.print(row, column, cells[row][column])
+    return sheet.paper
+
+
+def printed_document(tables: list[Cells | None]) -> bytes:
+    """A PDF with a page for each table, and an empty page for None."""
+    empty = np.full((600, 400), 255, np.uint8)
+    first, *rest = (Image.fromarray(printed_table(cells) if cells else empty) for cells in tables)
+    return encode(first, "PDF", save_all=True, append_images=rest, quality=95)
 
 
 def filled_sheet(check: Path, rng: np.random.Generator) -> tuple[np.ndarray, Cells]:

@@ -72,7 +72,7 @@ def test_annotating_twice_works_even_into_the_folder_that_is_read(cli):
         ("read jan --annotate feb", "not an annotated picture"),
         ("predict --out feb/001.png jan/001.png", "will not replace feb/001.png"),
         ("predict jan --out labels.csv", "will not replace labels.csv"),
-        ("read jan --out a.xlsx", "end its name in .csv"),
+        ("predict jan --out a.xlsx", "end its name in .csv"),
         ("read jan --out locked.csv", "read-only"),
     ],
 )

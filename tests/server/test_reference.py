@@ -78,4 +78,4 @@ def test_generated_requests_get_the_documented_answers(server, tmp_path):
     ]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert result.returncode == 0, result.stdout[-4000:] + result.stderr
-    assert "Tested: 9" in result.stdout
+    assert "Tested: 10" in result.stdout

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from digitpad.vision.grids import find_grids, turned, with_dark_ink
-from digitpad.vision.grids.find import BROKEN, CUT
+from digitpad.vision.grids.grid import BROKEN, CUT
 from table_samples import Sheet, generated, photo_of, photographed
 
 

@@ -1,18 +1,23 @@
-"""`read --annotate`: a copy of each picture, with what was read drawn on it."""
+"""`--annotate`: a copy of each picture, with what was read drawn on it."""
 
 import os
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+import numpy as np
+from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from digitpad.cli.inputs import Inputs, is_folder
-from digitpad.reading.read import Reading
+from digitpad.cli.results import starred
+from digitpad.reading.results import Reading
+from digitpad.reading.tables import TablePage
 from digitpad.system.output_kinds import ANNOTATED_PICTURE, ANNOTATION_MARK
 from digitpad.system.outputs import is_earlier_output, real_path, replacing
 from digitpad.vision.decode import MAX_PIXELS, Source, decode
+from digitpad.vision.grids import turned
+from digitpad.vision.labels import Label, with_labels
 
-COLOURS = {"ok": "#0a7d3b", "unsure": "#d9480f"}
+COLOURS = {"ok": "#0a7d3b", "unsure": "#d9480f", "not_a_digit": "#868e96"}
 
 
 def plan_copies(given: list[Path], inputs: Inputs, folder: Path) -> tuple[Inputs, dict[str, Path]]:
@@ -40,19 +45,36 @@ def plan_copies(given: list[Path], inputs: Inputs, folder: Path) -> tuple[Inputs
 
 
 def annotate(source: Source, reading: Reading, copy: Path) -> None:
-    image = Image.fromarray(decode(source, MAX_PIXELS).pixels).convert("RGB")
-    pen = ImageDraw.Draw(image)
-    labels = [(str(digit.digit), digit.box, digit.status) for digit in reading.digits]
-    labels += [
-        (mark.text, mark.box, "unsure" if mark.text == "?" else "ok") for mark in reading.marks
+    labels = []
+    for field in reading.fields:
+        x, y, width, height = field.box
+        rim = 1 + height // 12  # keeps the outline off the strokes
+        left, top, right, bottom = x - rim, y - rim, x + width + rim, y + height + rim
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+        labels.append(Label(starred(field.text, field.status), corners, COLOURS[field.status]))
+    save_labelled(source, reading.rotation, labels, copy)
+
+
+def annotate_tables(source: Source, page: TablePage, copy: Path) -> None:
+    labels = [
+        Label(starred(cell.text, cell.status), within(cell.corners), COLOURS[cell.status], True)
+        for table in page.tables
+        for row in table.rows
+        for cell in row
+        if cell.status != "blank"
     ]
-    size = max([12, *(box[3] // 3 for _, box, _ in labels)])
-    font = ImageFont.load_default(size)
-    for text, (x, y, width, height), status in labels:
-        pen.rectangle((x, y, x + width, y + height), outline=COLOURS[status], width=1 + size // 12)
-        doubt = "?" if status == "unsure" and text != "?" else ""
-        pen.text((x, max(0, y - 1.2 * size)), text + doubt, COLOURS[status], font)
-    save_marked(image, copy)
+    save_labelled(source, page.rotation, labels, copy)
+
+
+def within(corners: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Just inside a cell's rules, which would hide an outline drawn on them."""
+    offsets = np.subtract(corners, np.mean(corners, axis=0))
+    inset = 2 + abs(offsets).min() / 12
+    return [(round(x), round(y)) for x, y in corners - inset * np.sign(offsets)]
+
+
+def save_labelled(source: Source, rotation: int, labels: list[Label], copy: Path) -> None:
+    save_marked(with_labels(turned(decode(source, MAX_PIXELS).pixels, rotation), labels), copy)
 
 
 def save_marked(image: Image.Image, path: Path) -> None:
@@ -63,4 +85,4 @@ def save_marked(image: Image.Image, path: Path) -> None:
             notes.add_text("Comment", ANNOTATION_MARK)
             image.save(file, "PNG", pnginfo=notes, compress_level=1)
         else:
-            image.save(file, "JPEG", comment=ANNOTATION_MARK)
+            image.save(file, "JPEG", quality=90, comment=ANNOTATION_MARK)

@@ -28,6 +28,7 @@ COMMANDS = {
     "evaluate": "score a weights file",
     "predict": "read one digit from each image, or each row of a Kaggle CSV",
     "read": "read the numbers in each image",
+    "tables": "read the ruled tables in each image into a spreadsheet",
 }
 
 

@@ -39,6 +39,14 @@ def add_json_or_out(
     output.add_argument("--out", type=Path, metavar=metavar, help=about)
 
 
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--weights", metavar="FILE", help="a line model (default: numbers)")
+    add_json_or_out(parser, "FILE", "write a .xlsx or .csv file")
+    parser.add_argument(
+        "--annotate", type=Path, metavar="DIR", help="save the pictures with what was read"
+    )
+
+
 def add_weights(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--weights", metavar="FILE", help="a file, or a shipped model (default: best)"

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from digitpad.cli.options import add_json_or_out, add_paths, add_weights, number
+from digitpad.cli.options import add_paths, add_reading_options, number
 from digitpad.cli.progress import shown
 from digitpad.system.assets import weights_path
-from digitpad.system.output_kinds import ANNOTATED_PICTURE, csv_kind
+from digitpad.system.output_kinds import ANNOTATED_PICTURE
 from digitpad.system.outputs import check_outputs
 
 HEADER = "file,text,status"
@@ -14,33 +14,42 @@ HEADER = "file,text,status"
 
 def add_options(parser: ArgumentParser) -> None:
     add_paths(parser)
-    add_weights(parser)
-    add_json_or_out(parser)
+    add_reading_options(parser)
     parser.add_argument("--length", type=number(int, 1, 200), metavar="N", help="digits to expect")
-    parser.add_argument(
-        "--annotate", type=Path, metavar="DIR", help="save the pictures with their boxes"
-    )
 
 
 def run(options: Namespace) -> int:
     from digitpad.cli.annotate import annotate, plan_copies
     from digitpad.cli.inputs import Input, each_input, find_inputs
-    from digitpad.cli.results import as_cell, as_records, exit_status, print_json, save_csv
-    from digitpad.digits.classify import load
+    from digitpad.cli.results import (
+        as_cell,
+        as_records,
+        exit_status,
+        is_workbook,
+        print_json,
+        save_csv,
+        save_workbook,
+        spreadsheet_kind,
+    )
     from digitpad.reading.read import Reading, read
+    from digitpad.reading.reader import load_reader
+    from digitpad.system.workbook import Sheet, SheetCell
 
     inputs = find_inputs(options.paths)
     copies: dict[str, Path] = {}
     if options.annotate:
         inputs, copies = plan_copies(options.paths, inputs, options.annotate)
     check_outputs(
-        [(options.out, csv_kind(HEADER)), *((copy, ANNOTATED_PICTURE) for copy in copies.values())],
-        [*inputs.paths, weights_path(options.weights)],
+        [
+            (options.out, spreadsheet_kind(options.out, HEADER)),
+            *((copy, ANNOTATED_PICTURE) for copy in copies.values()),
+        ],
+        [*inputs.paths, weights_path(options.weights or "numbers")],
     )
-    classifier = load(options.weights)
+    reader = load_reader(options.weights)
 
     def read_one(picture: Input) -> Reading:
-        reading = read(picture.source, classifier, options.length)
+        reading = read(picture.source, reader, options.length)
         if copies:
             annotate(picture.source, reading, copies[picture.name])
         return reading
@@ -48,6 +57,12 @@ def run(options: Namespace) -> int:
     records = as_records(inputs, each_input(read_one, inputs))
     if options.json:
         print_json(records)
+    elif is_workbook(options.out):
+        cells = [list(map(SheetCell, HEADER.split(",")))]
+        for record in records:
+            text = SheetCell(record.get("text", ""), record["status"] not in ("ok", "blank"))
+            cells.append([SheetCell(record["file"]), text, SheetCell(record["status"])])
+        save_workbook(options.out, [Sheet("Numbers", cells)])
     elif options.out:
         rows = [(as_cell(r["file"]), r.get("text", ""), r["status"]) for r in records]
         save_csv(options.out, HEADER, rows)

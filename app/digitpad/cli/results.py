@@ -1,4 +1,4 @@
-"""Writing out a result for each picture: as JSON, as CSV or in words."""
+"""Writing out a result for each picture: as JSON, as a spreadsheet or in words."""
 
 import csv
 import io
@@ -12,7 +12,9 @@ import orjson
 from digitpad.cli.inputs import Inputs
 from digitpad.cli.progress import say, shown
 from digitpad.errors import DigitpadError
+from digitpad.system.output_kinds import OutputKind, csv_kind
 from digitpad.system.outputs import is_stream, replacing
+from digitpad.system.workbook import WORKBOOK, Sheet, write_workbook
 
 Record: TypeAlias = dict[str, Any]
 
@@ -52,6 +54,26 @@ def save_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
     with replacing(path) as file:
         file.write(text.encode("utf-8" if text.isascii() or is_stream(path) else "utf-8-sig"))
     say(f"Saved {shown(str(path))}")
+
+
+def is_workbook(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() in WORKBOOK.suffixes
+
+
+def spreadsheet_kind(path: Path | None, header: str) -> OutputKind:
+    """The name decides between a workbook and CSV with this header."""
+    return WORKBOOK if is_workbook(path) else csv_kind(header)
+
+
+def save_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
+    with replacing(path) as file:
+        file.write(write_workbook(sheets))
+    say(f"Saved {shown(str(path))}")
+
+
+def starred(text: str, status: str) -> str:
+    """The mark of doubt, for where colour is missing or unseen. `?` already stands for words."""
+    return f"{text}*" if status == "unsure" else text
 
 
 def exit_status(records: list[Record]) -> int:

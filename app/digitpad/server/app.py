@@ -17,7 +17,7 @@ from digitpad import __version__
 from digitpad.server import errors
 from digitpad.server.intake import BodyLimits
 from digitpad.server.middleware import EveryResponse, OptionalPrefix
-from digitpad.server.routes import batch, checking, explain, pages, predict, read, status
+from digitpad.server.routes import batch, checking, explain, pages, predict, read, status, tables
 from digitpad.server.settings import SETTINGS_VARIABLE, SHARED_FOLDER_VARIABLE, Settings
 from digitpad.server.state import Worker
 from digitpad.system.threads import configure_process
@@ -25,6 +25,7 @@ from digitpad.system.threads import configure_process
 ROUTERS = [
     batch.router,
     read.router,
+    tables.router,
     explain.router,
     checking.router,
     status.router,

@@ -7,7 +7,7 @@ import numpy as np
 
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.grids.borders import Frame, complete
-from digitpad.vision.grids.grid import Grid, in_reading_order
+from digitpad.vision.grids.grid import BROKEN, CUT, Grid, in_reading_order
 from digitpad.vision.grids.lattice import separate
 from digitpad.vision.grids.merges import merge, walls
 from digitpad.vision.grids.rules import crossings, share_drawn, trace_rules
@@ -19,9 +19,6 @@ MOST_RULES = 400  # each way: bounds the time that a patterned picture takes
 LEAST_AREA = (5 * SHORTEST) ** 2  # a smaller mesh is the texture of a thick stroke or of print
 SQUARED_PAPER = 16  # squares each way: no table has as many, all alike
 DARK_GROUND = 90  # grey level: on a page darker than this, the lines may be the light part
-
-CUT = "the picture's edge cuts the table"
-BROKEN = "some of the table's lines are broken or missing"
 
 
 def find_grids(grey: Pixels) -> list[Grid]:

@@ -11,6 +11,9 @@ from digitpad.vision.arrays import Pixels
 
 MARGIN = 0.12  # of a cell's shorter side: takes in its borders and the writing that crosses them
 
+CUT = "the picture's edge cuts the table"
+BROKEN = "some of the table's lines are broken or missing"
+
 
 class Block(NamedTuple):
     """The positions that one cell covers: more than one if it is merged."""
@@ -78,14 +81,18 @@ class Grid:
 
 
 def in_reading_order(grids: list[Grid]) -> list[Grid]:
-    """From the top down, and from the left among tables that stand side by side."""
+    """From the top down, and from the left among tables that stand side by side.
+
+    Those that the picture's edge cuts come last: it was not taken for their sake.
+    """
     bands: list[list[Grid]] = []
     for grid in sorted(grids, key=lambda grid: grid.corners[:, 1].min()):
         if bands and grid.corners[:, 1].min() < bands[-1][0].corners[:, 1].mean():
             bands[-1].append(grid)
         else:
             bands.append([grid])
-    return [grid for band in bands for grid in sorted(band, key=lambda g: g.corners[:, 0].mean())]
+    ordered = (grid for band in bands for grid in sorted(band, key=lambda g: g.corners[0, 0]))
+    return sorted(ordered, key=lambda grid: grid.doubt == CUT)
 
 
 def rectified(picture: Pixels, corners: Pixels, margin: float = MARGIN) -> Pixels:

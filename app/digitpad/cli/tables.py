@@ -1,0 +1,72 @@
+"""`digitpad tables`: the ruled tables in each picture, as a spreadsheet."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from digitpad.cli.options import add_paths, add_reading_options
+from digitpad.cli.progress import say, shown
+from digitpad.errors import DigitpadError
+from digitpad.system.assets import weights_path
+from digitpad.system.output_kinds import ANNOTATED_PICTURE
+from digitpad.system.outputs import check_outputs
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_paths(parser)
+    add_reading_options(parser)
+
+
+def run(options: Namespace) -> int:
+    from digitpad.cli import table_output as output
+    from digitpad.cli.annotate import annotate_tables, plan_copies
+    from digitpad.cli.inputs import Input, each_input, find_inputs
+    from digitpad.cli.results import (
+        as_records,
+        exit_status,
+        is_workbook,
+        print_json,
+        save_csv,
+        save_workbook,
+        spreadsheet_kind,
+    )
+    from digitpad.reading.reader import load_reader
+    from digitpad.reading.tables import Tables, read_tables
+    from digitpad.system.workbook import Sheet
+
+    inputs = find_inputs(options.paths)
+    copies: dict[str, Path] = {}
+    if options.annotate:
+        inputs, copies = plan_copies(options.paths, inputs, options.annotate)
+    check_outputs(
+        [
+            (options.out, spreadsheet_kind(options.out, output.HEADER)),
+            *((copy, ANNOTATED_PICTURE) for copy in copies.values()),
+        ],
+        [*inputs.paths, weights_path(options.weights or "numbers")],
+    )
+    reader = load_reader(options.weights)
+
+    def read_one(picture: Input) -> tuple[Tables, list[Sheet]]:
+        tables = read_tables(picture.source, reader)
+        if copies:
+            annotate_tables(picture.source, tables.pages[0], copies[picture.name])
+        return tables, output.sheets_of(picture, tables.pages[0]) if is_workbook(
+            options.out
+        ) else []
+
+    results = each_input(read_one, inputs)
+    records = as_records(inputs, (r if isinstance(r, DigitpadError) else r[0] for r in results))
+    for record in records:
+        for warning in output.warnings_in(record):
+            say(f"digitpad: {shown(record['file'])}: {warning}")
+    if options.json:
+        print_json(records)
+    elif is_workbook(options.out):
+        sheets = [sheet for r in results if not isinstance(r, DigitpadError) for sheet in r[1]]
+        save_workbook(options.out, sheets + output.sheet_of_failures(records))
+    elif options.out:
+        save_csv(options.out, output.HEADER, output.csv_rows(records))
+    else:
+        for record in records:
+            output.print_tables(record)
+    return exit_status(records)
