@@ -15,7 +15,7 @@ import httpx
 from harness import running_server
 from table_samples import Cells, TableSample, generated, photographed
 
-MEASURED_SEED = 5000  # the finder was developed on photos from lower seeds
+MEASURED_SEED = 9000  # the finder was developed on photos from lower seeds
 
 
 @dataclass

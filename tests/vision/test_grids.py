@@ -69,6 +69,13 @@ def test_shaded_rows_and_a_dark_heading():
     assert grid.shape == (6, 4) and len(grid.cells) == 24
 
 
+def test_thin_rules_along_shaded_rows():
+    sheet = sheet_of(9, shade=190, thickness=1)
+    for row in (0, 3, 8):
+        sheet.shade(row, 170)
+    assert found_in_photo(filled(sheet)) == [((9, 4), None)]
+
+
 def test_light_rules_on_a_dark_ground():
     page = filled(sheet_of())
     (grid,) = find_grids(255 - page)

@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from digitpad.errors import TooLarge
-from digitpad.reading.reader import Reader
 from digitpad.reading.tables import Tables, read_tables
-from digitpad.server.dependencies import ModelName, PageNumber, Submitted, ThisWorker
+from digitpad.server.dependencies import LineReader, PageNumber, Submitted
 from digitpad.server.limits import MAX_BATCH_PIXELS
 from digitpad.server.openapi import described, picture_body, problems
 from digitpad.server.queues import stop_if_client_left
@@ -22,14 +21,6 @@ Rotation = Annotated[
         description="Degrees to turn each page clockwise. By default, whatever reads best.",
     ),
 ]
-
-
-async def line_reader(worker: ThisWorker, model: ModelName = None) -> Reader:
-    name = worker.catalogue.choose(model, "line")
-    return Reader(worker.catalogue.models[name], name)
-
-
-LineReader = Annotated[Reader, Depends(line_reader)]
 
 router = APIRouter(responses=problems())
 

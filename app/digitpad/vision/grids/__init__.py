@@ -4,6 +4,7 @@ view      the picture made small and square, without its shadows
 segments  thin dark pieces of line, and the meshes that they form
 rules     pieces joined into whole rules, across gaps and along a bent page
 lattice   which of those rules make a table
+shading   the edges of shaded rows, which stand in for rules
 borders   outer rows and columns that no line closes
 merges    cells with no wall between them
 writing   what the writing says about the lines

@@ -1,4 +1,4 @@
-"""Step four: a table's outer rows and columns, where no line closes them."""
+"""A table's outer rows and columns, where no line closes them."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,18 @@ import numpy as np
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.grids.lattice import MOSTLY, WHOLE
 from digitpad.vision.grids.rules import Rules, crossings, pixel, share_drawn
-from digitpad.vision.grids.view import SHORTEST, View, between, sample
+from digitpad.vision.grids.shading import (
+    REACH,
+    SHADE,
+    points_along,
+    sharpest,
+    steps,
+    with_shaded_edges,
+)
+from digitpad.vision.grids.view import SHORTEST, View
 from digitpad.vision.grids.writing import written
 
 OPEN_CELL = 0.5  # of the narrowest cell: rules that run on this far past the last one hold cells
-DARK_BAND = 0.55  # of the paper's light: on a heading this dark, rules cannot be seen
 TALLEST_BAND = 3  # rows
 
 
@@ -26,7 +33,7 @@ class Frame:
 
 
 def complete(view: View, level: Rules, upright: Rules, spare: Rules) -> Frame:
-    """Add the outer rules that were left out, lie outside the picture, or edge a dark heading.
+    """Add the outer rules that were left out, lie outside the picture, or edge a shaded row.
 
     `spare` are all the level lines that were found near the table.
     """
@@ -35,7 +42,8 @@ def complete(view: View, level: Rules, upright: Rules, spare: Rules) -> Frame:
         frame.level, frame.upright = frame.upright, frame.level
         for side in (0, -1):
             close_side(seen, frame, side)
-            add_dark_band(seen, frame, side)
+            add_shaded_row(seen, frame, side)
+        frame.level = with_shaded_edges(seen, frame.level, frame.upright)
     if len(frame.upright) == len(upright) + 2:
         for side in (0, -1):
             add_hanging_row(frame, spare, side)
@@ -58,38 +66,29 @@ def close_side(view: View, frame: Frame, side: int) -> None:
         frame.level = wider
 
 
-def add_dark_band(view: View, frame: Frame, side: int) -> None:
-    """A row that is dark from side to side, and of whose two edges only one was found."""
+def add_shaded_row(view: View, frame: Frame, side: int) -> None:
+    """One that is darker, from side to side, than both its neighbour and the paper beyond."""
     level, out = frame.level, outwards(side)
     if len(level) < 2 or len(frame.upright) < 2:
         return
-    x, y = crossings(level, frame.upright)
-    heights = np.median(np.diff(y, axis=0), axis=1)
-    if (row := round(float(np.median(heights)))) < SHORTEST:
+    row = np.median(np.diff(crossings(level, frame.upright)[1], axis=0))
+    x = points_along(level, frame.upright)
+    if row < SHORTEST or out * steps(view, x, level.y[side, x], 2 * REACH) > -SHADE:
         return
-    along = pixel(between(x[side, 0], x[side, -1], 40, 0.05), level)
-    steps = np.arange(SHORTEST // 3, TALLEST_BAND * row)
-    places = level.y[side, along] + np.multiply.outer([out, -out], steps)[..., None]
-    light = np.median(sample(view.grey, along, places), axis=2)
-    outside, inside = (steps[band_end(each, light[1].max())] for each in light)
-    if outside > OPEN_CELL * row:
-        frame.level = with_rule(level, side, outside)
-    elif OPEN_CELL * row < inside < heights[side] - OPEN_CELL * row:
-        level.y[side] -= out * inside
-        frame.level = with_rule(level, side, inside)
-    else:
+    heights = np.arange(OPEN_CELL * row, TALLEST_BAND * row)
+    edge = sharpest(out * steps(view, x, level.y[side, x] + out * heights[:, None]))
+    if edge is None:
         return
-    edges = crossings(frame.level, frame.upright)[1][[side, side - out]]
+    wider = with_rule(level, side, heights[edge])
+    edges = crossings(wider, frame.upright)[1][[side, side - out]]
     ends = pixel(np.sort(edges, axis=0).T, frame.upright)
+    for end in (0, -1):  # a tint that runs on past the table's sides is the page's
+        y = np.arange(ends[end, 0], ends[end, 1] + 1)
+        if outwards(end) * steps(view.transposed(), y, frame.upright.y[end, y], 2 * REACH) < SHADE:
+            return
+    frame.level = wider
     for darkness, (start, end) in zip(frame.upright.darkness, ends, strict=True):
         darkness[start:end] = darkness.max()  # the columns are taken to run on through it
-
-
-def band_end(light: Pixels, paper: float) -> int:
-    """Where a run of dark values ends in a step up to paper; 0 if none does. A shadow fades."""
-    end = int(np.argmax(light > DARK_BAND * paper))
-    is_step = end and np.median(light[:end]) < DARK_BAND * light[end : end + SHORTEST // 3].max()
-    return end if is_step else 0
 
 
 def add_hanging_row(frame: Frame, spare: Rules, side: int) -> None:

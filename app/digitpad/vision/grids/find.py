@@ -8,7 +8,7 @@ import numpy as np
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.grids.borders import Frame, complete
 from digitpad.vision.grids.grid import BROKEN, CUT, Grid, in_reading_order
-from digitpad.vision.grids.lattice import separate
+from digitpad.vision.grids.lattice import MOSTLY, separate
 from digitpad.vision.grids.merges import merge, walls
 from digitpad.vision.grids.rules import crossings, share_drawn, trace_rules
 from digitpad.vision.grids.segments import FAINTEST, Segments, find_segments, meshes
@@ -96,7 +96,8 @@ def two_columns(view: View, level: Segments, upright: Segments) -> Iterator[Fram
     if len(ribs := ribs[np.minimum(left, right)[:, 0] > 0.5]) < 3:
         return
     frame = complete(view, ribs, spine, ribs)
-    if len(frame.upright) == 3 and not frame.cut:
+    is_rule = spine.drawn[0, y].mean() > MOSTLY  # and no column of 1s
+    if is_rule and len(frame.upright) == 3 and not frame.cut:
         filled = written(view, *crossings(frame.level, frame.upright))
         if filled.mean(axis=0).min() > 0.25:  # lined paper has little in its margin
             yield frame
@@ -117,7 +118,7 @@ def are_alike(sizes: Pixels) -> bool:
 def is_paper(view: View, frame: Frame, x: Pixels, y: Pixels) -> bool:
     """Whether this is the paper's own ruling: endless squares, or lines that writing ignores."""
     heights, widths = np.median(np.diff(y, axis=0), axis=1), np.median(np.diff(x, axis=1), axis=0)
-    squares = are_alike(np.concatenate([heights, widths]))
+    squares = len(widths) > 2 and are_alike(np.concatenate([heights, widths]))
     if squares and (frame.open_sides > 2 or min(len(heights), len(widths)) >= SQUARED_PAPER):
         return True
     inner = np.pad(np.ones(len(heights) - 1, bool), 1)

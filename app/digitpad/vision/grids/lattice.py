@@ -1,4 +1,4 @@
-"""Step three: which rules make a table, and which are writing or belong to something else."""
+"""Which rules make a table, and which are writing or belong to something else."""
 
 import numpy as np
 

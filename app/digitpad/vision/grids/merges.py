@@ -1,4 +1,4 @@
-"""Step five: which walls between cells are there, and so which cells are merged."""
+"""Which walls between cells are there, and so which cells are merged."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Step two: segments joined into whole rules, which may converge, bend and have gaps.
+"""Segments joined into whole rules, which may converge, bend and have gaps.
 
 As with segments, a rule runs along x, and upright rules are those of the transposed picture.
 """

@@ -1,4 +1,4 @@
-"""Step one: the thin, dark, nearly level pieces of line in a picture.
+"""The thin, dark, nearly level pieces of line in a picture.
 
 Everything here looks for lines that run along x. Upright lines are found in the transposed picture.
 """
