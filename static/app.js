@@ -1,21 +1,25 @@
-// Starts the page, and sends images to whichever view is showing.
+// Starts the page, and sends files to whichever view is showing.
 
 import { $, $$ } from "./common/dom.js";
-import { watchForImages } from "./common/images.js";
+import { watchForFiles } from "./common/files.js";
 import { watchKeys } from "./common/keys.js";
 import { DigitView } from "./views/digit.js";
 import { NumberView } from "./views/number.js";
+import { TableView } from "./views/table.js";
+
+function readAsNumber(content) {
+  location.hash = "number";
+  showView();
+  views.number.load(content);
+}
 
 const views = {
+  digit: new DigitView($("#digit-view"), readAsNumber),
   number: new NumberView($("#number-view")),
-  digit: new DigitView($("#digit-view"), (content) => {
-    location.hash = "number";
-    showView();
-    views.number.pad.load(content);
-  }),
+  table: new TableView($("#table-view"), readAsNumber),
 };
 
-const viewName = () => (location.hash === "#number" ? "number" : "digit");
+const viewName = () => Object.keys(views).find((name) => location.hash === `#${name}`) ?? "digit";
 
 function showView() {
   for (const [name, view] of Object.entries(views)) view.root.hidden = name !== viewName();
@@ -24,5 +28,5 @@ function showView() {
 
 addEventListener("hashchange", showView);
 showView();
-watchForImages((file) => views[viewName()].pad.load({ file }));
+watchForFiles((files) => views[viewName()].open(files));
 watchKeys();

@@ -1,38 +1,84 @@
 // Calls to the server. Paths are relative, so the page works under a proxy's prefix.
 
+import { refusal, sentence } from "./words.js";
+
 const PATIENCE_MS = 60_000; // a large photo on a slow line
 const AWAY = "The server isn't answering. Check that it is running.";
+const BUSY = "The server is busy just now.";
+const TIMED_OUT = 408;
 
-export class ServerError extends Error {}
-
-export const get = (path) => request(path, {});
-
-/** `input` is an image file, or pixels as a flat list or as rows. Null options are left out. */
-export function post(path, input, options, signal) {
-  const given = Object.entries(options).filter(([, value]) => value !== null);
-  const isFile = input instanceof Blob;
-  return request(given.length ? `${path}?${new URLSearchParams(given)}` : path, {
-    method: "POST",
-    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    body: isFile ? input : JSON.stringify({ pixels: input }),
-    signal,
-  });
+export class ServerError extends Error {
+  /** `lasting`: asking again would get the same answer. */
+  constructor(message, lasting = false) {
+    super(message);
+    this.lasting = lasting;
+  }
 }
 
-async function request(url, init) {
+const asJson = (response) => response.json();
+
+export const get = (path) => request(path, {}, asJson);
+
+/** `input` is a file, or pixels as a flat list or as rows. Null options are left out. */
+export function post(path, input, options, signal) {
+  const body = input instanceof Blob ? input : { pixels: input };
+  return request(withQuery(path, options), posting(body, signal), asJson);
+}
+
+/** One page of a file, as the server sees it: browsers show few formats, and some sideways. */
+export function pictureOf(file, page, signal) {
+  return request(withQuery("picture", { page }), posting(file, signal), async (response) => ({
+    picture: await response.blob(),
+    pages: Number(response.headers.get("X-Page-Count")),
+  }));
+}
+
+export const workbookOf = (tables) => request("workbook", posting({ tables }), (response) => response.blob());
+
+function withQuery(path, options) {
+  const given = Object.entries(options).filter(([, value]) => value !== null);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+function posting(body, signal) {
+  const isFile = body instanceof Blob;
+  return {
+    method: "POST",
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+    signal,
+  };
+}
+
+async function request(url, init, unpack) {
   const stop = new AbortController();
   init.signal?.addEventListener("abort", () => stop.abort());
+  if (init.signal?.aborted) stop.abort();
   const timer = setTimeout(() => stop.abort(), PATIENCE_MS);
-  let response, answer;
+  const file = init.body instanceof Blob ? init.body : null;
+  let response, detail;
   try {
     response = await fetch(url, { ...init, signal: stop.signal });
-    answer = await response.json();
+    if (response.ok) return await unpack(response);
+    ({ detail } = await response.json());
   } catch {
     // A proxy answers in HTML, both for a server that is away and for a body over its own limit.
-    throw new ServerError(response?.status === 413 ? "That image is too large to send." : AWAY);
+    if (response?.status !== 413) throw await silence(file);
   } finally {
     clearTimeout(timer);
   }
-  if (!response.ok) throw new ServerError(answer?.detail ?? AWAY);
-  return answer;
+  const { status } = response;
+  if (status === 503) throw new ServerError(BUSY);
+  const lasting = status < 500 && status !== TIMED_OUT;
+  throw new ServerError(file && lasting ? refusal(file, status, detail) : sentence(detail ?? AWAY), lasting);
+}
+
+/** A dropped folder, or a file deleted since it was chosen, fails just as a missing server does. */
+async function silence(file) {
+  try {
+    await file?.slice(0, 1).arrayBuffer();
+    return new ServerError(AWAY);
+  } catch {
+    return new ServerError(`“${file.name}” can't be opened. Choose the file again.`, true);
+  }
 }

@@ -25,3 +25,8 @@ export function press(buttons, index) {
 export function announce(text) {
   $("#announcer").textContent = text;
 }
+
+/** Leave an unchanged text alone, or a screen reader would repeat it. */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

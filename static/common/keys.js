@@ -5,7 +5,7 @@ import { $$ } from "./dom.js";
 
 export function watchKeys() {
   addEventListener("keydown", (event) => {
-    if (event.target.matches?.("select, input[type=number]")) return;
+    if (event.defaultPrevented || event.target.matches?.("input[type=text], input[type=number]")) return;
     const pressed = combination(event);
     const control = $$("[aria-keyshortcuts]").find(
       (element) =>

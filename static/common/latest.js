@@ -3,13 +3,19 @@
 
 import { ServerError } from "./api.js";
 
+const LATE_MS = 250; // longer than this, and the answer on show is visibly behind the pen
+
 export class Latest {
   #waiting = false;
   #running = null;
+  #timer;
 
-  /** `ask(signal)` fetches, `show(answer)` displays, and `region` is aria-busy in between. */
-  constructor({ ask, show, fail, region }) {
-    Object.assign(this, { ask, show, fail, region });
+  /**
+   * `ask(signal)` fetches, `show(answer)` displays, and `region` is aria-busy in between.
+   * While what it shows is out of date, the region has the class "late", and `onLate()` says so.
+   */
+  constructor({ ask, show, fail, region, onLate }) {
+    Object.assign(this, { ask, show, fail, region, onLate });
   }
 
   /** Ask now, or as soon as the request in flight is answered. */
@@ -28,6 +34,8 @@ export class Latest {
     const { signal } = (this.#running = new AbortController());
     this.#waiting = false;
     this.region?.setAttribute("aria-busy", true);
+    let wasSlow = false;
+    this.#timer = setTimeout(() => this.#setLate((wasSlow = true)), LATE_MS);
     try {
       const answer = await this.ask(signal);
       if (!signal.aborted) this.show(answer);
@@ -36,11 +44,20 @@ export class Latest {
       else if (!signal.aborted) this.fail(error);
     }
     if (signal.aborted) return;
-    if (this.#waiting) this.#run();
-    else this.#rest();
+    if (!this.#waiting) return this.#rest();
+    clearTimeout(this.#timer);
+    this.#setLate(wasSlow);
+    this.#run();
+  }
+
+  #setLate(isLate) {
+    this.region?.classList.toggle("late", isLate);
+    if (isLate) this.onLate?.();
   }
 
   #rest() {
+    clearTimeout(this.#timer);
+    this.#setLate(false);
     this.#running = null;
     this.#waiting = false;
     this.region?.setAttribute("aria-busy", false);

@@ -1,18 +1,22 @@
-// A view's message about a failed request, with a button to try again.
+// A message about a failed request, with a button to try again where that could help.
 
-import { $ } from "./dom.js";
+import { $, say } from "./dom.js";
 
 export class Trouble {
-  constructor(view, retry) {
-    this.notice = $(".trouble", view);
+  constructor(root, retry) {
+    this.notice = $(".trouble", root);
     this.message = $("[role=alert]", this.notice);
-    $("button", this.notice).addEventListener("click", retry);
+    this.button = $("button", this.notice);
+    this.button.addEventListener("click", retry);
   }
 
-  show({ message }) {
+  show({ message, lasting }) {
+    const isNew = this.notice.hidden;
     this.notice.hidden = false;
-    // Every pen movement fails alike; a screen reader should hear it once.
-    if (this.message.textContent !== message) this.message.textContent = message;
+    this.button.hidden = lasting;
+    say(this.message, message);
+    // Other failures come while the user draws, when the page must hold still.
+    if (isNew && lasting) this.notice.scrollIntoView({ block: "nearest" });
   }
 
   hide() {

@@ -2,8 +2,7 @@
 
 const WORTH_MENTIONING = 0.02;
 
-export const count = (number, noun) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** Never rounded up to 100%, which no answer deserves. */
 export function percent(share) {
@@ -21,17 +20,16 @@ export function verdict({ status, digit, probabilities }) {
   return `probably ${digit}${maybe}`;
 }
 
-export function readingVerdict({ status, digits, marks }, expected) {
-  if (status === "blank") return "No ink found.";
-  if (status === "not_a_digit") return "That doesn't look like a number.";
-  const found = count(digits.length, "digit");
-  if (status === "ok") return `${found}, read with confidence.`;
-  const unsure = digits.filter((digit) => digit.status !== "ok").length;
-  const unread = marks.filter((mark) => mark.text === "?").length;
-  const doubts = [
-    expected !== null && expected !== digits.length && `${expected} expected`,
-    unsure && `${unsure} unsure`,
-    unread && `${count(unread, "mark")} not read`,
-  ];
-  return `${[found, ...doubts.filter(Boolean)].join(", ")}. Worth a second look.`;
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/[^.!?]$/, "$&.");
+
+/** Why the server turned a file away. Its own `detail` is written for programmers. */
+export function refusal({ name, size }, status, detail = "") {
+  const file = name ? `“${name}”` : "That picture";
+  if (!size) return `${file} is empty.`;
+  if (status === 413) return `${file} is too large. Try a smaller picture, or fewer pages.`;
+  if (/^HEIC/.test(detail))
+    return `${file} is a HEIC photo, which this server can't open. Save it as a JPEG.`;
+  if (status === 415) return `${file} isn't a picture or a PDF. Try a JPEG, PNG or PDF file.`;
+  if (/password/.test(detail)) return `${file} is locked with a password. Save a copy without one.`;
+  return `${file} can't be read${detail && `: ${detail}`}.`;
 }

@@ -1,32 +1,40 @@
-// A surface that holds either strokes or an image file, with undo.
+// A surface that holds either strokes or a file.
 // The ink is SVG, so it survives any resize and is sharp at any pixel ratio.
 
 import { $, svg } from "../common/dom.js";
-import { Preview } from "./preview.js";
 import { clamp } from "./raster.js";
 
-const EMPTY = { strokes: [], frame: null, file: null };
-const UNDO_DEPTH = 200;
+export const EMPTY = { strokes: [], frame: null, file: null };
+
+// In screen pixels.
+const TAP_SLIP = 5; // a hand moves this far without meaning to
+const PINCH_START = 30; // a second finger that lands later in a stroke than this is a palm
+const PINCH_MOVE = 10; // and so is one that moves less than this
 
 export class Pad {
   /** `frame` is the rectangle on show, in the strokes' units. */
   content = EMPTY;
-  #earlier = [];
-  #pointer = null;
+  /** The pointer that is down: its first event, whether it has inked yet, and a second finger. */
+  #press = null;
+  #tapped = null;
 
-  /** `onChange(replaced)`: `replaced` is false while the same drawing merely grows. */
-  constructor(element, tools, { onChange, drawsOverImages }) {
-    Object.assign(this, { element, onChange, drawsOverImages });
+  /**
+   * `onChange(replaced)`: `replaced` is false while the same drawing merely grows.
+   * `tapAt(point)` may give a function, which a tap there calls instead of leaving a dot.
+   */
+  constructor(element, history, { onChange, tapAt = () => null }) {
+    Object.assign(this, { element, history, onChange, tapAt });
     this.surface = $(".surface", element);
     this.ink = $(".ink", element);
-    this.preview = new Preview(element);
-    element.addEventListener("pointerdown", (event) => this.#begin(event));
-    element.addEventListener("pointermove", (event) => this.#extend(event));
+    element.addEventListener("pointerdown", (event) => this.#down(event));
+    element.addEventListener("pointermove", (event) => this.#move(event));
     for (const type of ["pointerup", "pointercancel", "lostpointercapture"]) {
       element.addEventListener(type, (event) => this.#lift(event));
     }
-    $(".undo", tools).addEventListener("click", () => this.undo());
-    $(".clear", tools).addEventListener("click", () => this.clear());
+    element.addEventListener("click", () => this.#tapped?.());
+    // Otherwise a quick stroke counts as a fling, and the next tap only stops it.
+    const holdStill = (event) => this.content.file || (event.cancelable && event.preventDefault());
+    element.addEventListener("touchmove", holdStill, { passive: false });
   }
 
   get isEmpty() {
@@ -34,9 +42,10 @@ export class Pad {
   }
 
   get isPenDown() {
-    return this.#pointer !== null;
+    return Boolean(this.#press?.inks);
   }
 
+  /** Replace the content, as a step that can be undone. */
   load(content) {
     this.#remember();
     this.#replace({ ...EMPTY, ...content });
@@ -46,40 +55,60 @@ export class Pad {
     if (!this.isEmpty) this.load(EMPTY);
   }
 
-  undo() {
-    if (this.#earlier.length) this.#replace(this.#earlier.pop());
-  }
-
-  /** Fit a rectangle of the content into the pad, as the browser fits an image. */
-  showFrame({ x, y, width, height }) {
-    this.surface.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+  /** Replace the content, and tell nobody. */
+  show(content) {
+    if (content === this.content) return;
+    this.#press = null;
+    this.content = content;
+    this.#render();
   }
 
   #remember() {
-    this.#earlier = [...this.#earlier.slice(1 - UNDO_DEPTH), this.content];
+    const { content } = this;
+    this.history.remember(() => this.#replace(content));
   }
 
   #replace(content) {
-    this.#pointer = null;
-    this.content = content;
-    this.#render();
+    this.show(content);
     this.onChange(true);
   }
 
-  #begin(event) {
-    const { strokes, file } = this.content;
-    if (this.isPenDown || event.button !== 0 || (file && !this.drawsOverImages)) return;
+  #down(event) {
+    if (this.#press) return this.#noteSecondFinger(event);
+    this.#tapped = null;
+    // On a photo, a finger or a pen scrolls the page.
+    if (event.button !== 0 || (this.content.file && event.pointerType !== "mouse")) return;
     this.element.setPointerCapture(event.pointerId);
-    this.#pointer = event.pointerId;
+    this.#press = { first: event, reach: 0, inks: false, second: null };
+    this.#tapped = this.tapAt(this.#locate(event, this.#visibleFrame()));
+    if (!this.#tapped) this.#beginStroke();
+  }
+
+  #noteSecondFinger(event) {
+    const { first, reach } = this.#press;
+    const fingers = first.pointerType === "touch" && event.pointerType === "touch";
+    if (fingers && reach < PINCH_START) this.#press.second = event;
+  }
+
+  #beginStroke() {
+    const { strokes, file } = this.content;
+    this.#press.inks = true;
+    this.#tapped = null;
     this.#remember();
     const frame = this.#visibleFrame();
-    this.content = { strokes: [...strokes, [this.#locate(event, frame)]], frame, file: null };
+    this.content = { strokes: [...strokes, [this.#locate(this.#press.first, frame)]], frame, file: null };
     this.#render();
     this.onChange(file !== null);
   }
 
-  #extend(event) {
-    if (event.pointerId !== this.#pointer) return;
+  #move(event) {
+    if (!this.#press) return;
+    const { first, second, inks } = this.#press;
+    if (event.pointerId === second?.pointerId && distance(event, second) > PINCH_MOVE) this.#withdraw();
+    if (event.pointerId !== first.pointerId) return;
+    this.#press.reach = Math.max(this.#press.reach, distance(event, first));
+    if (!inks && this.#press.reach <= TAP_SLIP) return;
+    if (!inks) this.#beginStroke();
     const stroke = this.content.strokes.at(-1);
     const coalesced = event.getCoalescedEvents?.() ?? [];
     for (const move of coalesced.length ? coalesced : [event]) {
@@ -89,10 +118,18 @@ export class Pad {
     this.onChange(false);
   }
 
+  /** What began as a stroke was a pinch. */
+  #withdraw() {
+    const { inks } = this.#press;
+    this.#press = this.#tapped = null;
+    if (inks) this.history.undo();
+  }
+
   #lift(event) {
-    if (event.pointerId !== this.#pointer) return;
-    this.#pointer = null;
-    this.onChange(false);
+    if (event.pointerId !== this.#press?.first.pointerId) return;
+    const { inks } = this.#press;
+    this.#press = null;
+    if (inks) this.onChange(false);
   }
 
   /** The pad may have changed shape since the last stroke: widen the frame to fill it again. */
@@ -119,11 +156,12 @@ export class Pad {
   #render() {
     const { strokes, frame, file } = this.content;
     this.element.dataset.holds = file ? "image" : strokes.length ? "ink" : "nothing";
-    if (frame) this.showFrame(frame);
+    if (frame) this.surface.setAttribute("viewBox", `${frame.x} ${frame.y} ${frame.width} ${frame.height}`);
     this.ink.replaceChildren(...strokes.map((stroke) => svg("path", { d: outline(stroke) })));
-    this.preview.show(file);
   }
 }
 
+const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+
 // The first point comes twice, so that a tap leaves a dot.
-const outline = (stroke) => `M${stroke[0]}L${stroke.join(" ")}`;
+export const outline = (stroke) => `M${stroke[0]}L${stroke.join(" ")}`;

@@ -1,5 +1,6 @@
-// Shows an image file on a pad, or its name when only the server can decode it (HEIC, TIFF).
+// Shows a file on a pad as the server sees it, or its name until then.
 
+import { pictureOf, ServerError } from "../common/api.js";
 import { $ } from "../common/dom.js";
 
 export class Preview {
@@ -8,18 +9,24 @@ export class Preview {
   constructor(pad) {
     this.image = $("img", pad);
     this.note = $(".no-preview", pad);
-    this.image.addEventListener("load", () => (this.image.hidden = false));
-    this.image.addEventListener("error", () => (this.note.hidden = this.#file === null));
   }
 
-  show(file) {
+  async show(file) {
     if (file === this.#file) return;
     this.#file = file;
     URL.revokeObjectURL(this.image.src);
     this.image.removeAttribute("src");
-    this.image.hidden = this.note.hidden = true;
+    this.image.hidden = true;
+    this.note.textContent = file?.name ?? "";
     if (!file) return;
-    this.note.textContent = `This browser can't display ${file.name}`;
-    this.image.src = URL.createObjectURL(file);
+    try {
+      const { picture, pages } = await pictureOf(file, 1);
+      if (file !== this.#file) return;
+      this.image.src = URL.createObjectURL(picture);
+      this.image.hidden = false;
+      this.note.textContent = pages > 1 ? `Page 1 of ${pages}` : "";
+    } catch (error) {
+      if (!(error instanceof ServerError)) throw error; // the answer fails too, and says why
+    }
   }
 }

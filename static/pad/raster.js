@@ -47,6 +47,7 @@ export function linePicture(strokes) {
   const place = ([x, y]) => [(x - left) * scale, (y - top) * scale];
   return {
     rows: draw(strokes, padded(box.width), padded(box.height), LINE_PEN, place),
+    pen: LINE_PEN / scale,
     toPad: ([x, y, width, height]) => [left + x / scale, top + y / scale, width / scale, height / scale],
   };
 }

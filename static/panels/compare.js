@@ -1,8 +1,9 @@
 // Compare: every model's answer to the same input, and the switch that turns normalising off.
 
-import { post } from "../common/api.js";
+import { post, ServerError } from "../common/api.js";
 import { $, html } from "../common/dom.js";
 import { Latest } from "../common/latest.js";
+import { Trouble } from "../common/trouble.js";
 import { count, percent } from "../common/words.js";
 import { Panel } from "./panel.js";
 
@@ -10,23 +11,24 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 export class Compare extends Panel {
   #cells = new Map();
+  #isAsked = false;
 
   /** `question()` gives what the Digit view would post. */
-  constructor({ models, question, refresh, fail }) {
+  constructor({ models, question, refresh }) {
     super("#compare");
     this.models = models;
     this.switch = $("#normalise");
     this.switch.addEventListener("change", refresh);
     models.addEventListener("load", () => {
+      const isReload = this.#cells.size > 0;
+      this.#cells.clear();
       $("#models tbody").replaceChildren(...models.cards.map((card) => this.#row(card)));
+      if (isReload && this.#isAsked) this.refresh();
     });
+    this.trouble = new Trouble(this.root, refresh);
     this.answers = new Latest({
       ask: (signal) => this.#askAll(question(), signal),
-      show: (answers) => answers.forEach((answer) => showAnswer(this.#cells.get(answer.model), answer)),
-      fail: (error) => {
-        this.#wipe();
-        fail(error);
-      },
+      show: (answers) => this.#show(answers),
       region: $("#models"),
     });
     this.root.addEventListener("toggle", () => this.isOpen || this.reset());
@@ -44,32 +46,44 @@ export class Compare extends Panel {
   }
 
   refresh() {
+    this.#isAsked = this.isOpen;
     if (this.isOpen) this.answers.refresh();
   }
 
   reset() {
     this.answers.cancel();
-    this.#wipe();
+    this.#isAsked = false;
+    this.#show(new Map());
   }
 
-  #wipe() {
-    for (const cell of this.#cells.values()) cell.replaceChildren();
+  /** `answers` maps a model's name to its answer, or to the error that came instead. */
+  #show(answers) {
+    for (const [name, cell] of this.#cells) showAnswer(cell, answers.get(name));
+    const error = [...answers.values()].find((answer) => answer instanceof ServerError);
+    if (error) this.trouble.show(error);
+    else this.trouble.hide();
   }
 
   // In turn, so that one visitor's photo takes one place in the server's queue.
   async #askAll({ input, options }, signal) {
     await this.models.load();
-    const answers = [];
+    const answers = new Map(this.models.error && [[null, this.models.error]]);
+    const instead = (error) => (error instanceof ServerError ? error : Promise.reject(error));
     for (const { name } of this.models.cards) {
       if (signal.aborted) break;
-      answers.push(await post("predict", input, { ...options, model: name }, signal));
+      answers.set(name, await post("predict", input, { ...options, model: name }, signal).catch(instead));
     }
     return answers;
   }
 
   #row({ name, description, architecture, parameters, multiply_adds, file_bytes, scores }) {
-    const heading = html("th", "", ...captioned(name, description || architecture));
-    Object.assign(heading, { scope: "row", title: architecture });
+    const heading = html(
+      "th",
+      "",
+      ...captioned(name, architecture),
+      html("span", "aside description", description),
+    );
+    heading.scope = "row";
     const size = html("td", "", ...captioned(compact.format(parameters), "weights"));
     size.title = `${count(multiply_adds, "multiply-add")}, ${count(file_bytes, "byte")} on disk`;
     this.#cells.set(name, html("td", "model-answer"));
@@ -85,7 +99,12 @@ function score({ mnist_test, validation }) {
   return captioned(`${(100 * share).toFixed(2)}%`, share === mnist_test ? "MNIST test" : "validation");
 }
 
-function showAnswer(cell, { status, digit, confidence }) {
+function showAnswer(cell, answer) {
+  if (!answer || answer instanceof ServerError) {
+    cell.dataset.status = "blank";
+    return cell.replaceChildren(answer ? html("span", "aside", "no answer") : "");
+  }
+  const { status, digit, confidence } = answer;
   const caption = digit !== null ? percent(confidence) : status === "blank" ? "no ink" : "no digit";
   cell.dataset.status = status;
   cell.replaceChildren(...captioned(digit ?? "–", status === "unsure" ? `unsure, ${caption}` : caption));

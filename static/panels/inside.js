@@ -16,7 +16,7 @@ export class Inside extends Panel {
   }
 
   show(answer) {
-    this.list.hidden = !(this.isOpen && answer?.layers?.length);
+    this.setShown(this.list, this.isOpen && Boolean(answer?.layers?.length));
     if (this.list.hidden) return;
     const input = { name: "input", kind: "input", shape: [SIDE, SIDE], values: answer.input };
     const layers = [input, ...answer.layers];
@@ -58,7 +58,12 @@ const STEPS = {
   dense([units]) {
     const picture = html("canvas");
     const columns = fullRows(units, units > 512 ? [64, 50] : [32, 25]);
-    const paint = (values) => paintTiles(picture, values.map((value) => [[value]]), columns);
+    const paint = (values) =>
+      paintTiles(
+        picture,
+        values.map((value) => [[value]]),
+        columns,
+      );
     return { size: count(units, "unit"), picture, paint };
   },
 

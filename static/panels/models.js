@@ -7,12 +7,14 @@ export class Models extends EventTarget {
   cards = [];
   /** Null stands for the server's default. */
   chosen = null;
+  /** Why the last `load` failed, if it did. */
+  error = null;
   #loading = null;
   #default = null;
 
   constructor({ onChoose, fail }) {
     super();
-    this.fail = fail;
+    Object.assign(this, { onChoose, fail });
     this.menus = $$(".model-choice");
     for (const menu of this.menus) {
       menu.addEventListener("change", () => {
@@ -29,19 +31,34 @@ export class Models extends EventTarget {
       (listing) => this.#fill(listing),
       (error) => {
         this.#loading = null;
+        this.error = error;
         this.fail(error);
       },
     );
     return this.#loading;
   }
 
+  /** A restarted server may have other models. `name` answered in place of the chosen one. */
+  noteAnswerFrom(name) {
+    if (this.#default !== null && name !== (this.chosen ?? this.#default)) this.reload();
+  }
+
+  reload() {
+    this.#loading = null;
+    return this.load();
+  }
+
   #fill(listing) {
-    this.cards = listing.models;
+    this.error = null;
+    this.cards = listing.models.filter(({ task }) => task === "digit");
     this.#default = listing.default;
+    const isGone = this.chosen !== null && !this.cards.some(({ name }) => name === this.chosen);
+    if (isGone) this.chosen = null;
     for (const menu of this.menus) {
       menu.replaceChildren(...this.cards.map(({ name }) => new Option(name, name)));
-      menu.value = listing.default;
+      menu.value = this.chosen ?? listing.default;
     }
     this.dispatchEvent(new Event("load"));
+    if (isGone) this.onChoose();
   }
 }

@@ -14,4 +14,12 @@ export class Panel {
   open() {
     this.root.open = true;
   }
+
+  /** Show or hide `part`. The panel keeps its height meanwhile, or the page would jump. */
+  setShown(part, isShown) {
+    const body = $(".panel-body", this.root);
+    if (isShown || !this.isOpen) body.style.minHeight = "";
+    else if (!part.hidden) body.style.minHeight = `${body.offsetHeight}px`;
+    part.hidden = !isShown;
+  }
 }

@@ -22,7 +22,7 @@ export class Why extends Panel {
 
   show(answer) {
     const visible = this.isOpen && Boolean(answer?.runner_up);
-    $("#evidence").hidden = !visible;
+    this.setShown($("#evidence"), visible);
     if (!visible) return;
     showMap($("#evidence-first"), answer, { digit: answer.evidence_digit, evidence: answer.evidence });
     showMap($("#evidence-second"), answer, answer.runner_up);

@@ -3,11 +3,13 @@
 import { post } from "../common/api.js";
 import { Bars } from "../common/bars.js";
 import { $, $$, announce } from "../common/dom.js";
+import { History } from "../common/history.js";
 import { Latest } from "../common/latest.js";
 import { paintInput } from "../common/paint.js";
 import { Trouble } from "../common/trouble.js";
 import { percent, verdict } from "../common/words.js";
 import { Pad } from "../pad/pad.js";
+import { Preview } from "../pad/preview.js";
 import { digitPicture, wholePadPicture } from "../pad/raster.js";
 import { Compare } from "../panels/compare.js";
 import { Inside } from "../panels/inside.js";
@@ -22,25 +24,28 @@ export class DigitView {
     const fail = (error) => this.trouble.show(error);
     this.root = root;
     this.region = $("#digit-answer");
-    this.pad = new Pad($("#pad"), $(".tools", root), {
-      onChange: (replaced) => this.#padChanged(replaced),
-      drawsOverImages: true,
-    });
+    const history = new History();
+    this.pad = new Pad($("#pad"), history, { onChange: (replaced) => this.#padChanged(replaced) });
+    this.preview = new Preview($("#pad"));
+    $(".undo", root).addEventListener("click", () => history.undo());
+    $(".clear", root).addEventListener("click", () => this.pad.clear());
     this.bars = new Bars($("#bars"), (digit) => this.#askWhy(digit));
     this.trouble = new Trouble(root, refresh);
     this.hint = new SeveralHint(this.pad, carryOver);
     this.models = new Models({ onChoose: refresh, fail });
     this.inside = new Inside();
     this.why = new Why((digit) => this.#askWhy(digit));
-    this.compare = new Compare({ models: this.models, question: () => this.#question(), refresh, fail });
+    this.compare = new Compare({ models: this.models, question: () => this.#question(), refresh });
     this.answers = new Latest({
       ask: (signal) => this.#ask(signal),
       show: (answer) => this.#show(answer),
       fail: (error) => {
         this.#display(null, "no answer");
         fail(error);
+        if (error.lasting && this.models.chosen) this.models.reload(); // it may be gone since a restart
       },
       region: this.region,
+      onLate: () => this.#say("looking…", ""),
     });
     for (const panel of $$(".panel")) {
       panel.addEventListener("toggle", () => this.#panelToggled(panel));
@@ -48,8 +53,13 @@ export class DigitView {
     this.#padChanged(true);
   }
 
+  open([file]) {
+    this.pad.load({ file });
+  }
+
   #padChanged(replaced) {
     if (replaced) {
+      this.preview.show(this.pad.content.file);
       this.answers.cancel();
       this.compare.reset();
       this.trouble.hide();
@@ -58,7 +68,7 @@ export class DigitView {
       this.#markChosen(null);
       this.#display(null, "your digit, please");
       announce("");
-    } else if (this.pad.content.file) {
+    } else if (replaced) {
       this.#display(null, "looking…");
     }
     this.#refresh();
@@ -95,7 +105,7 @@ export class DigitView {
     const { strokes, frame, file } = this.pad.content;
     const { normalises } = this.compare;
     const options = { model: this.models.chosen, normalize: normalises ? null : false };
-    if (file) return { input: file, options };
+    if (file) return { input: file, options: { ...options, page: 1 } };
     const rows = normalises ? digitPicture(strokes) : wholePadPicture(strokes, frame);
     return { input: rows.flat(), rows, options };
   }
@@ -115,10 +125,16 @@ export class DigitView {
   #show(answer) {
     const { status, finished } = answer;
     this.trouble.hide();
+    this.models.noteAnswerFrom(answer.model);
     this.#display(answer, status === "not_a_digit" && !finished ? "keep going…" : verdict(answer));
     if (!finished || this.pad.isPenDown) return;
     announce(verdict(answer));
     this.hint.check(status);
+  }
+
+  #say(words, certainty) {
+    $("#words").textContent = words;
+    $("#certainty").textContent = certainty;
   }
 
   #display(answer, words) {
@@ -130,8 +146,7 @@ export class DigitView {
     ];
     this.region.dataset.status = answer?.status ?? "blank";
     $("#prediction").textContent = hasDigit ? answer.digit : "";
-    $("#words").textContent = words;
-    $("#certainty").textContent = notes.filter(Boolean).join(" · ");
+    this.#say(words, notes.filter(Boolean).join(" · "));
     this.bars.show(answer?.probabilities);
     paintInput($("#seen"), answer?.input);
     this.inside.show(answer);

@@ -12,7 +12,10 @@ export class SeveralHint {
     this.notice = $("#several");
     $("button", this.notice).addEventListener("click", () => carryOver(pad.content));
     this.readings = new Latest({
-      ask: (signal) => post("read", pad.content.file ?? linePicture(pad.content.strokes).rows, {}, signal),
+      ask: (signal) => {
+        const { file, strokes } = pad.content;
+        return post("read", file ?? linePicture(strokes).rows, file ? { page: 1 } : { rotation: 0 }, signal);
+      },
       show: ({ digits }) => {
         this.notice.hidden = digits.length < 2;
         $("span", this.notice).textContent = `That looks like ${count(digits.length, "digit")}.`;

@@ -1,11 +1,13 @@
 """Starting Chromium, and using the page as a visitor does."""
 
+import io
 import os
 import shutil
+from functools import cached_property
 from urllib.parse import urlsplit
 
 import numpy as np
-from playwright.sync_api import Page, Request, Route, expect
+from playwright.sync_api import CDPSession, Locator, Page, Request, Route, expect
 
 from tests.page.handwriting import Strokes, placed, written
 
@@ -17,6 +19,11 @@ QUIET_FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+READ_CLIPBOARD = """async kind => {
+    const [item] = await navigator.clipboard.read({ unsanitized: ["text/html"] });
+    return item.types.includes(kind) ? (await item.getType(kind)).text() : "";
+}"""
 
 
 def launch_options() -> dict:
@@ -40,6 +47,11 @@ class Visitor:
         self.prediction = page.locator("#prediction")
         self.pad = page.locator(".pad:visible")
         self.ink = self.pad.locator(".ink path")
+        self.view = page.locator("main > section:visible")
+        self.fields = self.view.locator(".results button")
+        self.words = self.view.locator(".standing .words")
+        self.checker = self.view.locator(".checker")
+        self.entry = self.checker.get_by_role("textbox")
 
     def on_screen(self, strokes: Strokes, size: float = 0.6, place=(0.5, 0.5)) -> Strokes:
         box = self.pad.bounding_box()
@@ -62,9 +74,38 @@ class Visitor:
         self.settle()
 
     def choose_file(self, contents: bytes, name: str = "digit.png") -> None:
+        self.choose_files({name: contents})
+
+    def choose_files(self, files: dict[str, bytes]) -> None:
         with self.page.expect_file_chooser() as chooser:
-            self.click("Image")
-        chooser.value.set_files({"name": name, "mimeType": "image/png", "buffer": contents})
+            self.page.locator(".tools .open:visible").click()
+        chooser.value.set_files(
+            [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
+        )
+
+    def correct(self, field: Locator, text: str) -> None:
+        field.click()
+        self.entry.fill(text)
+        self.entry.press("Enter")
+
+    def download(self, button: str) -> io.BytesIO:
+        with self.page.expect_download() as download:
+            self.click(button)
+        return io.BytesIO(download.value.path().read_bytes())
+
+    def copied(self, kind: str = "text/plain") -> str:
+        self.click("Copy")
+        expect(self.view.locator(".copy")).to_have_text("Copied")
+        return self.page.evaluate(READ_CLIPBOARD, kind)
+
+    def touch(self, kind: str, *points) -> None:
+        """Send a touch event with a finger at each point."""
+        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+        self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+    @cached_property
+    def devtools(self) -> CDPSession:
+        return self.page.context.new_cdp_session(self.page)
 
     def click(self, button: str) -> None:
         self.page.get_by_role("button", name=button, exact=True).click()

@@ -5,6 +5,11 @@ from tests.page.browser import Visitor
 
 expect.set_options(timeout=15_000)  # only a failing test waits this long
 
+USUAL = {
+    "viewport": {"width": 1200, "height": 800},
+    "permissions": ["clipboard-read", "clipboard-write"],
+}
+
 
 @pytest.fixture
 def visit(browser, server):
@@ -12,13 +17,13 @@ def visit(browser, server):
     visitors = []
 
     def open_page(url=server, **options):
-        page = browser.new_page(**{"viewport": {"width": 1200, "height": 800}, **options})
-        visitors.append(Visitor(page, url))
+        context = browser.new_context(**USUAL | options)
+        visitors.append(Visitor(context.new_page(), url))
         return visitors[-1]
 
     yield open_page
     for visitor in visitors:
-        visitor.page.close()
+        visitor.page.context.close()
     errors = [error for visitor in visitors for error in visitor.errors]
     assert [error for error in errors if not error.startswith("Failed to load resource")] == []
 
@@ -26,3 +31,13 @@ def visit(browser, server):
 @pytest.fixture
 def visitor(visit):
     return visit()
+
+
+@pytest.fixture
+def writer(visit, server):
+    return visit(f"{server}/#number")
+
+
+@pytest.fixture
+def clerk(visit, server):
+    return visit(f"{server}/#table")

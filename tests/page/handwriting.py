@@ -7,6 +7,8 @@ from PIL import Image, ImageDraw
 
 Strokes = list[np.ndarray]
 
+CELL = (220, 90)
+
 
 def curve(*points: tuple[float, float]) -> np.ndarray:
     """A smooth line that follows `points`, made by cutting each corner twice."""
@@ -26,6 +28,8 @@ SHAPES = {
     ],
     "4": [curve((0.14, 0), (-0.05, 0.62), (0.1, 0.6), (0.65, 0.56)), curve((0.5, 0.05), (0.44, 1))],
     "7": [np.array([(0, 0.02), (0.3, 0.02), (0.62, 0), (0.48, 0.48), (0.34, 1)])],
+    "X": [np.array([(0, 0), (0.7, 1)]), np.array([(0.7, 0), (0, 1)])],
+    " ": [],
     ".": [np.array([(0.3, 0.98), (0.31, 1)])],
 }
 
@@ -49,11 +53,31 @@ def placed(
     return [(stroke - points.min(axis=0)) * scale + corner for stroke in strokes]
 
 
-def image_file(text: str, kind: str = "PNG", size: tuple[int, int] = (480, 240)) -> bytes:
+def picture(text: str, size: tuple[int, int] = (480, 240), pen: int = 9) -> Image.Image:
     """`text` in dark ink on white paper."""
     paper = Image.new("L", size, 255)
-    for stroke in placed(written(text), size, 0.6, (0.5, 0.5)):
-        ImageDraw.Draw(paper).line(stroke.ravel().tolist(), 20, 9, "curve")
+    for stroke in placed(written(text), size, 0.6, (0.5, 0.5)) if text else []:
+        ImageDraw.Draw(paper).line(stroke.ravel().tolist(), 20, pen, "curve")
+    return paper
+
+
+def table_picture(rows: list[list[str]]) -> Image.Image:
+    """A ruled table with a margin of one cell's height. An X is a cross, which is no number."""
+    width, height = CELL
+    paper = Image.new("L", (len(rows[0]) * width + 2 * height, (len(rows) + 2) * height), 255)
+    for row, texts in enumerate(rows):
+        for column, text in enumerate(texts):
+            left, top = height + column * width, height + row * height
+            paper.paste(picture(text, CELL, pen=4), (left, top))
+            ImageDraw.Draw(paper).rectangle((left, top, left + width, top + height), None, 60, 2)
+    return paper
+
+
+def encoded(image: Image.Image, kind: str = "PNG", **options: object) -> bytes:
     file = io.BytesIO()
-    paper.save(file, kind)
+    image.save(file, kind, **options)
     return file.getvalue()
+
+
+def image_file(text: str, kind: str = "PNG", size: tuple[int, int] = (480, 240)) -> bytes:
+    return encoded(picture(text, size), kind)

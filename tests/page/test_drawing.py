@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.browser import PHONE
 from tests.page.handwriting import written
 
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 REPLAYS = 200
 POINTS_PER_DIGIT = 14
 
@@ -81,12 +81,7 @@ def test_the_posted_picture_is_in_mnist_form_whatever_the_size(visitor):
 
 def test_a_finger_draws_without_scrolling_and_a_second_is_ignored(visit):
     visitor = visit(**PHONE)
-    devtools = visitor.page.context.new_cdp_session(visitor.page)
-
-    def touch(kind, *points):
-        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
-        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-
+    touch = visitor.touch
     (stroke,) = visitor.on_screen(written("7"))
     upwards, palm = stroke[::-1], stroke[-1] + 50
     touch("touchStart", upwards[0])

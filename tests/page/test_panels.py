@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.handwriting import image_file
@@ -82,7 +85,10 @@ def test_compare_lists_every_model_with_its_score_and_answer(visitor):
     visitor.write("0")
     with visitor.page.expect_response("**/models") as listing:
         visitor.toggle("compare")
-    cards = listing.value.json()["models"]
+    cards = [card for card in listing.value.json()["models"] if card["task"] == "digit"]
+    names = [card["name"] for card in cards]
+    assert "numbers" not in names
+    expect(visitor.page.locator("#inside option")).to_have_text(names)
     expect(visitor.page.locator(".model-answer b")).to_have_text(["0"] * len(cards))
     for card in cards:
         score = card["scores"].get("mnist_test") or card["scores"]["validation"]
@@ -112,5 +118,63 @@ def test_a_model_of_ones_own_appears_in_every_panel(visit, start_server, custom_
     expect(visitor.page.locator("#layers .dense .aside")).to_have_text(["64 units", "32 units"])
     expect(visitor.page.locator("#evidence")).to_be_visible()
     expect(model_row(visitor, "mine").locator(".model-answer b")).to_be_visible()
+    expect(model_row(visitor, "mine").locator("th")).to_contain_text(re.compile("64.*32"))
     choose_model(visitor, "quick")
     expect(visitor.page.locator("#layers .convolution").first).to_be_visible()
+
+
+def test_an_open_tab_follows_a_restart_with_other_weights(
+    visit, server, start_server, custom_weights
+):
+    visitor = visit()
+    menu = visitor.page.locator("#inside select")
+    visitor.toggle("inside")
+    expect(menu).to_have_value("best")
+    restarted = start_server("--weights", str(custom_weights)).url
+
+    def reach_restarted(route):
+        route.fulfill(response=route.fetch(url=route.request.url.replace(server, restarted)))
+
+    visitor.page.route("**/*", reach_restarted)
+    visitor.write("1")
+    expect(menu).to_have_value("mine")
+
+    choose_model(visitor, "best")
+    menu.select_option("mine")
+    visitor.settle()
+    visitor.page.unroute_all(behavior="wait")
+    visitor.write("7")
+    expect(menu).to_have_value("best")
+
+
+def test_one_failed_request_leaves_the_rest_of_compare_and_says_so(visitor):
+    visitor.write("0")
+    visitor.page.route("**/predict?model=shallow", lambda route: route.abort())
+    visitor.toggle("compare")
+    expect(model_row(visitor, "shallow")).to_contain_text("no answer")
+    expect(model_row(visitor, "quick").locator(".model-answer b")).to_have_text("0")
+    expect(visitor.page.locator("#compare").get_by_role("alert")).to_contain_text("isn't answering")
+    visitor.page.unroute_all()
+    visitor.click("Try again")
+    expect(model_row(visitor, "shallow").locator(".model-answer b")).to_have_text("0")
+
+
+def test_clear_leaves_an_open_panel_where_it_is(visitor):
+    visitor.write("7")
+    visitor.toggle("inside")
+    visitor.toggle("why")
+    expect(visitor.page.locator("#evidence")).to_be_visible()
+    visitor.page.locator("#evidence").scroll_into_view_if_needed()
+    before = visitor.page.locator("#why").bounding_box()
+    visitor.page.keyboard.press("c")
+    expect(visitor.page.locator("#evidence")).to_be_hidden()
+    assert visitor.page.locator("#why").bounding_box() == pytest.approx(before, abs=1)
+
+
+def test_keys_work_after_the_model_menu(visitor):
+    visitor.write("7")
+    visitor.toggle("inside")
+    visitor.page.locator("#inside select").focus()
+    choose_model(visitor, "quick")
+    visitor.page.keyboard.press("c")
+    expect(visitor.ink).to_have_count(0)

@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.handwriting import image_file, written
@@ -31,12 +32,29 @@ def test_a_slow_answer_is_dropped_by_clear(visitor):
 
 def test_a_slow_answer_about_an_image_is_dropped_for_a_newer_drawing(visitor):
     visitor.hold("explain")
-    with visitor.page.expect_request("**/explain"):
+    with visitor.page.expect_request("**/explain*"):
         visitor.choose_file(image_file("3"))
     with visitor.page.expect_event("requestfailed") as dropped:
         visitor.write("7")
-    assert dropped.value.url.endswith("/explain")
+    assert urlsplit(dropped.value.url).path == "/explain"
     expect(visitor.prediction).to_have_text("7")
+
+
+@pytest.mark.parametrize("how", ["draw over an image", "undo", "add a stroke"])
+def test_an_answer_that_is_not_for_the_pad_does_not_look_current(visitor, how):
+    if how == "draw over an image":
+        visitor.choose_file(image_file("4"))
+    else:
+        visitor.write("4")
+    expect(visitor.page.locator("#words")).to_have_text("that's a 4")
+    visitor.hold("predict")
+    if how == "undo":
+        visitor.click("Undo")
+    else:
+        visitor.trace(visitor.on_screen(written("7")))
+    expect(visitor.page.locator("#words")).to_have_text("looking…")
+    expect(visitor.page.locator("#certainty")).to_be_empty()
+    expect(visitor.page.locator(".numeral")).to_have_css("opacity", "0.3")
 
 
 def test_a_stopped_server_gives_a_plain_message_and_no_old_answer(visit, start_server):

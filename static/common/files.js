@@ -1,19 +1,19 @@
-// The four ways an image arrives: the file picker, the camera, a drop and a paste.
+// The four ways files arrive: the file picker, the camera, a drop and a paste.
 
 import { $, $$ } from "./dom.js";
 
-export function watchForImages(onImage) {
+export function watchForFiles(onFiles) {
   const take = (event, files) => {
     if (!files.length) return;
     event.preventDefault();
-    onImage(files[0]);
+    onFiles([...files]);
   };
 
   for (const [input, buttons] of [
-    [$("#picker"), $$(".tools .open")],
-    [$("#camera"), $$("#take-photo")],
+    [$("#picker"), $$("button.open")],
+    [$("#camera"), $$("button.take-photo")],
   ]) {
-    for (const button of buttons) button.addEventListener("click", () => input.click());
+    for (const button of buttons) button.addEventListener("click", () => pick(input, button));
     input.addEventListener("change", (event) => {
       take(event, input.files);
       input.value = ""; // or choosing the same file again would go unnoticed
@@ -32,4 +32,9 @@ export function watchForImages(onImage) {
     take(event, event.dataTransfer.files);
   });
   addEventListener("paste", (event) => take(event, event.clipboardData.files));
+}
+
+function pick(input, button) {
+  input.multiple = button.classList.contains("several");
+  input.click();
 }

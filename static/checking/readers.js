@@ -1,0 +1,53 @@
+// Asking the server about a sheet. Lines of numbers and tables come back in one shape.
+
+import { post } from "../common/api.js";
+import { linePicture } from "../pad/raster.js";
+import { editedPicture } from "./pictures.js";
+
+export async function readLines(sheet, signal) {
+  const { length, drawing } = sheet;
+  if (drawing) {
+    const { rows, pen, toPad } = linePicture(drawing.strokes);
+    const answer = await post("read", rows, { length, rotation: 0 }, signal);
+    const fields = answer.fields.map((field) => ({ ...field, box: toPad(field.box) }));
+    const frame = toPad([0, 0, answer.width, answer.height]);
+    return { ...asLines({ ...answer, fields }), frame, pen };
+  }
+  const { input, options } = await question(sheet);
+  const answer = await post("read", input, { ...options, length }, signal);
+  return { ...asLines(answer), frame: [0, 0, answer.width, answer.height], rotation: answer.rotation };
+}
+
+export async function readTables(sheet, signal) {
+  const { input, options } = await question(sheet);
+  const { pages } = await post("tables", input, options, signal);
+  const [{ width, height, rotation, tables }] = pages;
+  return {
+    frame: [0, 0, width, height],
+    rotation,
+    tables: tables.map(({ doubt, rows }) => ({ isGrid: true, doubt, rows: withSuspects(rows) })),
+  };
+}
+
+/** Once the user has said which way is up, the server must not choose another. */
+async function question(sheet) {
+  if (sheet.edit) return { input: await editedPicture(sheet), options: { rotation: 0 } };
+  return { input: sheet.file, options: { page: sheet.page } };
+}
+
+/** The server doubts a table with words among its numbers, but does not say which cells those are. */
+function withSuspects(rows) {
+  const isNumber = ({ status }) => status === "ok";
+  const columns = rows[0].map((_, column) => rows.some((row) => isNumber(row[column])));
+  return rows.map((row) =>
+    row.map((cell, column) => ({ ...cell, isAmongNumbers: columns[column] && row.some(isNumber) })),
+  );
+}
+
+function asLines({ status, fields }) {
+  // A doubt that no field owns, such as a wrong length, falls on them all.
+  const unowned = status !== "ok" && fields.every((field) => field.status === "ok");
+  const lines = new Map(fields.map(({ line }) => [line, []]));
+  for (const field of fields) lines.get(field.line).push(unowned ? { ...field, status: "unsure" } : field);
+  return { tables: fields.length ? [{ rows: [...lines.values()] }] : [] };
+}
