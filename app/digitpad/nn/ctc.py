@@ -9,7 +9,6 @@ their beginnings and their ends, so one sweep from each side adds them up.
 Logits are (classes, columns, batch). A text is a sequence of classes, with no blanks.
 """
 
-import heapq
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
@@ -87,7 +86,7 @@ def sweep(emitted: Array, states: Array, starts: Array) -> Array:
 
 
 def likeliest_texts(
-    probabilities: Array, beam: int, least: float = 1e-4
+    probabilities: Array, beam: int, least: float = 5e-4
 ) -> list[tuple[tuple[int, ...], float]]:
     """A beam search over one line's (classes, columns): texts and their chances, best first.
 
@@ -97,6 +96,9 @@ def likeliest_texts(
     kept: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
     for column in probabilities.T.tolist():
         choices = [(c, chance) for c, chance in enumerate(column) if c != BLANK and chance > least]
+        if not choices:  # most columns
+            kept = {text: [sum(ends) * column[BLANK], 0.0] for text, ends in kept.items()}
+            continue
         grown: dict[tuple[int, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
         for text, (closed, still_open) in kept.items():
             grown[text][0] += (closed + still_open) * column[BLANK]
@@ -106,6 +108,6 @@ def likeliest_texts(
                     grown[*text, choice][1] += closed * chance
                 else:
                     grown[*text, choice][1] += (closed + still_open) * chance
-        best = heapq.nlargest(beam, grown.items(), key=lambda item: sum(item[1]))
-        kept = {text: ends for text, ends in best if sum(ends) >= least * sum(best[0][1])}
+        best = sorted(zip(map(sum, grown.values()), grown, strict=True), reverse=True)[:beam]
+        kept = {text: grown[text] for chance, text in best if chance >= least * best[0][0]}
     return [(text, sum(ends)) for text, ends in kept.items()]

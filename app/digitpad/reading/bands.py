@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from digitpad.reading.decoding import SPACE, Character, best_path, guesses_of
+from digitpad.reading.decoding import SPACE, Character, best_path, guesses_of, pooled
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Look, Reader
 from digitpad.vision.decode import Pixels
@@ -28,7 +28,7 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
         if writing_size(found := best_path(closer)):
             look, characters = closer, found
     if not writing_size(characters):
-        return [Passage.likeliest(guesses_of([look]), look)]
+        return [Passage.likeliest(pooled([guesses_of(look)]), look)]
 
     groups, cuts = split_at_gaps(characters, look)
     edges = [(band.left, 1.0), *cuts, (band.right, 1.0)]
@@ -38,6 +38,7 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
         left = max(left, group[0].box[0] - WIDE_GAP * size)
         right = max(min(right, group[-1].box[2] + WIDE_GAP * size), left + size)
         looks: list[Look] = []
+        opinions = []
         for fill, width in CLOSE_LOOKS:
             looks.append(
                 reader.look(
@@ -47,7 +48,8 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
                     ),
                 )
             )
-            guesses = guesses_of(looks)
+            opinions.append(guesses_of(looks[-1]))
+            guesses = pooled(opinions)
             if guesses[0].chance > CERTAIN and guesses[0].text == "".join(c.text for c in group):
                 break
             if len(looks) == 1 and writing_size(seen := best_path(looks[0])):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,11 @@ from digitpad.nn.ctc import BLANK, align, likeliest_texts
 from digitpad.nn.layers import Array
 from digitpad.reading.reader import Look
 
-BEAM = 12
+BEAM = 10
+# Punctuation anywhere else is more likely dirt.
+NUMBER = r"[-+]?\d+([.,/:+-]\d+)*([.,]-)?"
+WELL_FORMED = re.compile(f"{NUMBER}( {NUMBER})*")
+ODD = 0.25
 SPACE = as_classes(" ")[0]
 
 
@@ -31,13 +36,24 @@ class Character(NamedTuple):
         return float(self.box[3] - self.box[1])
 
 
-def guesses_of(looks: Sequence[Look]) -> list[Guess]:
-    """Whole texts, likeliest first. Each chance is a mean over the looks, so all must agree."""
+def guesses_of(look: Look) -> list[Guess]:
+    return [
+        Guess(tidied("".join(ALPHABET[c - 1] for c in classes)), chance)
+        for classes, chance in likeliest_texts(look.probabilities, BEAM)
+    ]
+
+
+def pooled(opinions: Sequence[list[Guess]]) -> list[Guess]:
+    """Whole texts, best first. Each chance is a mean over the opinions, so all must agree."""
     chances: dict[str, float] = defaultdict(float)
-    for look in looks:
-        for classes, chance in likeliest_texts(look.probabilities, BEAM):
-            chances[tidied("".join(ALPHABET[c - 1] for c in classes))] += chance / len(looks)
-    return [Guess(*item) for item in sorted(chances.items(), key=lambda item: -item[1])]
+    for text, chance in chain.from_iterable(opinions):
+        chances[text] += chance / len(opinions)
+    return sorted(map(Guess._make, chances.items()), key=usefulness, reverse=True)
+
+
+def usefulness(guess: Guess) -> float:
+    """Of two readings that a person must check, a whole number is the more use."""
+    return guess.chance * (1 if WELL_FORMED.fullmatch(guess.text) or not guess.text else ODD)
 
 
 def tidied(text: str) -> str:

@@ -8,6 +8,7 @@ from digitpad.reading.results import Field
 Result = TypeVar("Result")
 
 TELLING = "23457"  # a turned 0, 1, 6, 8 or 9 is still some digit
+PLAUSIBLE = 0.5  # a page on which most numbers are this likely is upright already
 ENOUGH = 1.8  # confident telling digits, to turn a page on
 MARGIN = 2.5  # times as many as the page has the way it came
 
@@ -19,7 +20,9 @@ def read_upright(
     as_it_came = read_turned(0)
     fields = fields_of(as_it_came)
     written = [field for field in fields if field.text]
-    if 2 * sum(field.status == "ok" for field in written) >= len(written):
+    if 2 * sum(
+        field.status != "not_a_digit" and field.confidence > PLAUSIBLE for field in written
+    ) >= len(written):
         return 0, as_it_came
     turned = [(degrees, read_turned(degrees)) for degrees in (90, 180, 270)]
     best = max(turned, key=lambda pair: legibility(fields_of(pair[1])))

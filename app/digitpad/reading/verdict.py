@@ -3,15 +3,13 @@
 import re
 
 from digitpad.digits.verdict import Status
-from digitpad.reading.decoding import Guess
+from digitpad.reading.decoding import WELL_FORMED, Guess
 from digitpad.reading.passage import Passage
 
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.001
 SURELY_NO_NUMBER = 0.7
 INCOMPLETE = 0.5  # the most confidence in a number that has unread writing beside it
-# Punctuation anywhere else is more likely dirt.
-WELL_FORMED = re.compile(r"[-+]?\d+([.,/:+-]\d+)*([.,]-)?")
 
 
 def meaning(text: str) -> str:
@@ -31,7 +29,7 @@ def status_of(passage: Passage, least_ok: float) -> Status:
     if not count_digits(passage.text):
         no_number = sum(guess.chance for guess in passage.guesses if not count_digits(guess.text))
         return "not_a_digit" if no_number >= SURELY_NO_NUMBER else "unsure"
-    well_formed = all(map(WELL_FORMED.fullmatch, passage.text.split()))
+    well_formed = WELL_FORMED.fullmatch(passage.text)
     return "ok" if well_formed and confidence_of(passage) >= least_ok else "unsure"
 
 

@@ -69,7 +69,7 @@ def cut_strip(grey: Pixels, band: Band) -> Pixels:
         to_part *= (size / part.shape[::-1])[:, None]
         part = cv2.resize(part, size.tolist(), interpolation=cv2.INTER_AREA)
     to_part[:, 2] += to_part[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV counts from a pixel's centre
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_CUBIC
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     paper = [quantile(part, 0.5)]
     return as_strip(
         cv2.warpAffine(part, to_part, (band.strip_width, HEIGHT), None, flags, borderValue=paper)
