@@ -88,6 +88,12 @@ class Muon(Momentum):
         return orthogonalise(ahead.reshape(len(ahead), -1)).reshape(ahead.shape)
 
 
+class SteadyMuon(Muon):
+    """With a longer memory, for batches whose gradients are noisy."""
+
+    momentum = 0.85
+
+
 def orthogonalise(matrix: Array) -> Array:
     """Push every singular value to about 1 with matrix products alone (Newton-Schulz)."""
     if matrix.shape[0] > matrix.shape[1]:
@@ -109,6 +115,9 @@ OPTIMISERS: dict[str, Callable[[Array, float], Optimiser]] = {
     "sgd": SGD,
     "momentum": Momentum,
     "adam": Adam,
+    "steady-muon": lambda parameter, l2: (SteadyMuon if parameter.ndim > 1 else Adam)(
+        parameter, l2
+    ),
     "muon": lambda parameter, l2: (Muon if parameter.ndim > 1 else Adam)(parameter, l2),
 }
 

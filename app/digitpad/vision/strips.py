@@ -16,7 +16,7 @@ HEIGHT = 32
 STRETCH = 1.25  # widening gives narrow digits columns of their own
 MARGIN = 8  # pixels; no strip is narrower
 WIDEST_STROKE = np.ones((13, 13), np.uint8)
-FAINTEST_INK = 0.14  # of the paper's brightness. Paler marks stay pale, as show-through should.
+FAINTEST_INK = 0.09  # of the paper's brightness. Paler marks stay pale, as show-through should.
 
 
 def as_strip(grey: Pixels) -> Pixels:
@@ -69,7 +69,7 @@ def cut_strip(grey: Pixels, band: Band) -> Pixels:
         to_part *= (size / part.shape[::-1])[:, None]
         part = cv2.resize(part, size.tolist(), interpolation=cv2.INTER_AREA)
     to_part[:, 2] += to_part[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV counts from a pixel's centre
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_CUBIC
     paper = [quantile(part, 0.5)]
     return as_strip(
         cv2.warpAffine(part, to_part, (band.strip_width, HEIGHT), None, flags, borderValue=paper)

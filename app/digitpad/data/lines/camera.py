@@ -48,7 +48,7 @@ def photograph(ink: Array, form: Array, detail: float, chance: Random) -> Array:
     if chance.random() < 0.18:  # drawn on a screen, or scanned clean
         clean: Array = (255 * (1 - ink * between(0.4, 1)) * (1 - form.clip(max=1))).astype(np.uint8)
         return clean
-    contrast = chance.choice([between(0.13, 0.35), between(0.3, 0.7), between(0.5, 1)])
+    contrast = chance.choice([between(0.07, 0.35), between(0.3, 0.7), between(0.5, 1)])
     pressure = 1 + between(0, 0.25) * patch(grain(chance.choice([0.7, 2, 5])), shape, chance)
     light = (1 - (contrast * pressure * ink).clip(0, 0.97)) * (1 - (contrast * form).clip(max=0.95))
     if chance.random() < 0.17:
@@ -65,13 +65,13 @@ def photograph(ink: Array, form: Array, detail: float, chance: Random) -> Array:
             patch(grain(20), shape, chance) * between(3, 40) - between(0, 20)
         ).clip(0, 1)
     if chance.random() < 0.7:
-        blur = between(0.3, max(0.5, detail * chance.choice([0.04, 0.065])))
-        light = cv2.GaussianBlur(light, (7, 7), blur * between(1, 1.3), sigmaY=blur)
+        blur = between(0.3, max(0.5, detail * chance.choice([0.04, 0.07])))
+        light = cv2.GaussianBlur(light, (0, 0), blur * between(1, 1.3), sigmaY=blur)
         if chance.random() < 0.2:  # phones sharpen
             light += between(0.3, 1.2) * (light - cv2.blur(light, (5, 5)))
     light += contrast * between(0, 0.2) ** 2 * patch(grain(chance.choice([0, 0.7])), shape, chance)
-    grey: Array = (light * between(90, 250)).clip(0, 255).astype(np.uint8)
-    if chance.random() < 0.25:
+    grey: Array = (light * between(90 + 80 * (contrast < 0.15), 250)).clip(0, 255).astype(np.uint8)
+    if chance.random() < 0.25 and contrast > 0.12:
         quality = [
             cv2.IMWRITE_JPEG_QUALITY,
             chance.randint(60 + round(30 * (1 - contrast) ** 2), 95),

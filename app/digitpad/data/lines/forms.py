@@ -20,6 +20,7 @@ class Form:
     width: float  # of the writing, which starts at x = 0
     pen: int
     chance: Random
+    runs_down: bool = False  # it has lines that could be taken for a 1 if they were cut short
 
     def draw(self, paths: list[list[tuple[float, float]]] | Array, shade: float = 255) -> None:
         if len(paths):
@@ -39,27 +40,33 @@ class Form:
         """A table's borders, near the picture's edges or near the writing, and any in `gaps`."""
         between = self.chance.uniform
         left, top, right, bottom = self.seen
-        if self.chance.random() < 0.6:
-            inset = (bottom - top) * self.chance.choice([0.05, 0.12, 0.2])
-            x1, x2 = (
-                min(left + between(0, inset), -0.03),
-                max(right - between(0, inset), self.width + 0.03),
-            )
-            y1, y2 = min(top + between(0, inset), 0.05), max(bottom - between(0, inset), 0.9)
+        crossing = self.chance.choice([0, 0, 0, 0.25])  # how far the writing may run over them
+        if self.chance.random() < 0.55:
+            inset = (bottom - top) * self.chance.choice([0.05, 0.14, 0.22])
+            x1 = min(left + between(0, inset), crossing - 0.06)
+            x2 = max(right - between(0, inset), self.width + 0.06 - crossing)
+            y1 = min(top + between(0, inset), 0.03 + crossing)
+            y2 = max(bottom - between(0, inset), 0.92 - crossing)
         else:
-            x1, x2 = between(min(left, -0.4), 0), between(self.width, max(right, self.width + 0.4))
-            y1, y2 = between(-0.8, -0.02), between(0.92, 1.7)
-        y1 = min(y1, y2 - 1.25)  # a border no taller than the digits would be a 1
-        over, lean = self.chance.choice([0, 9, 9]), self.chance.gauss(0, 0.015)
-        sides = [[(x1 - over, y), (x2 + over, y)] for y in (y1, y2)]
-        sides += [
-            [(x + lean * (1 + over), y1 - over), (x - lean * (1 + over), y2 + over)]
-            for x in (x1, x2, *gaps)
-        ]
-        missing = self.chance.choice([0, 0.2, 0.5])
+            x1 = -between(0.06, self.chance.choice([0.4, 0.9, max(-left, 0.4)])) + crossing / 2
+            x2 = (
+                self.width
+                + between(0.06, self.chance.choice([0.4, 0.9, max(right - self.width, 0.4)]))
+                - crossing
+            )
+            y1, y2 = between(-0.8, crossing), between(0.92, 1.7)
+        y1, y2 = (min(y1, y2 - 1.3), y2) if self.chance.random() < 0.5 else (y1, max(y2, y1 + 1.3))
+        missing = self.chance.choice([0, 0, 0.2, 0.5])
+        rails = [y for y in (y1, y2) if self.chance.random() > missing]
+        # A side that ends in the open would be a 1.
+        over = 9 if len(rails) < 2 or self.chance.random() < 0.6 else 0
+        lean = self.chance.gauss(0, 0.015) * (1 + over)
+        sides = [[(x1 - over, y), (x2 + over, y)] for y in rails]
+        for x in (x for x in (x1, x2, *gaps) if self.chance.random() > missing):
+            sides.append([(x + lean, y1 - over), (x - lean, y2 + over)])
         for side in sides:
-            if self.chance.random() > missing:
-                self.draw([side], 255 * between(1 - 1.5 * missing, 1))
+            self.draw([side], 255 * between(0.8 - missing, 1))
+        self.runs_down = True
 
     def underline(self) -> None:
         between = self.chance.uniform
@@ -84,12 +91,13 @@ class Form:
         rows = np.arange(line - period * math.ceil((line - top) / period), bottom, period)
         self.draw([[(left, y), (right, y)] for y in rows.tolist()])
         if squared:
+            self.runs_down = True
             columns = np.arange(left - between(0, period), right, period)
             self.draw([[(x, top - 1), (x, bottom + 1)] for x in columns.tolist()])
 
     def margin(self) -> None:
         """A line down the page, printed or drawn by hand."""
-        x = self.chance.uniform(self.seen[0], 0.35)
+        x, self.runs_down = self.chance.uniform(self.seen[0], 0.35), True
         waver, phase = self.chance.choice([0, 0.08]), self.chance.uniform(0, 6)
         self.draw([[(x + waver * math.sin(phase + y), y) for y in np.arange(-4, 5, 0.5).tolist()]])
 

@@ -60,7 +60,7 @@ def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
         to_pixels * FINE,
         seen,
         extent,
-        max(1, round(FINE * size * chance.lognormvariate(-3.1, 0.5))),
+        max(1, round(FINE * size * chance.lognormvariate(-3.0, 0.5))),
         chance,
     )
     gaps = (
@@ -75,13 +75,15 @@ def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
     ink /= max(float(ink.max()), 0.3) ** 0.8  # a fine pen is not therefore a pale one
     printed *= strength
     printed += show_through(writer, ink, to_pixels)
-    add_dust(printed, size, chance)
-    grey = photograph(ink, printed, detail, chance)
+    add_dust(printed, size, boxes, chance)
+    # Print stays legible through more blur than handwriting does.
+    grey = photograph(
+        ink, printed, detail * (chance.choice([1, 1.9]) if writing.printed else 1), chance
+    )
     if cropped and chance.random() < 0.25:  # a tight picture, filled out with plain paper
+        above, below = (size * (between(0, 0.2) + 0.17 * form.runs_down) for _ in range(2))
         paper = np.median(grey[::4, ::4])
-        grey[: max(0, round(top - between(0, 4)))] = grey[round(top + size + between(1, 5)) :] = (
-            paper
-        )
+        grey[: max(0, round(top - above))] = grey[max(0, round(top + size + below + 1)) :] = paper
     return Line(as_strip(grey), writing.text, boxes)
 
 
@@ -151,14 +153,14 @@ def print_form(form: Form, writing: Writing, gaps: list[float]) -> float:
     kind = chance.random()
     if writing.pitch:
         form.character_boxes(writing.pitch)
-    elif kind < 0.42:
+    elif kind < 0.4:
         form.cell(gaps if chance.random() < 0.3 else [])
-    elif kind < 0.57:
+    elif kind < 0.53:
         form.underline()
-    elif kind < 0.74:
-        form.ruling(squared=kind < 0.67)
+    elif kind < 0.68:
+        form.ruling(squared=kind < 0.62)
         return chance.triangular(0.08, 0.7, 0.2)
-    elif kind < 0.77:
+    elif kind < 0.705:
         form.margin()
     return chance.choice(
         [chance.uniform(0.15, 0.8), chance.uniform(0.6, 1.3), chance.uniform(0.8, 2)]
@@ -194,11 +196,17 @@ def show_through(writer: Writer, ink: Array, to_pixels: Array) -> Array | float:
     return ghost * (chance.uniform(0.04, 0.17) / 255)
 
 
-def add_dust(printed: Array, size: float, chance: Random) -> None:
+def add_dust(printed: Array, size: float, boxes: Array, chance: Random) -> None:
     """Specks, and the faint streaks that a camera's filters leave through writing."""
     height, width = printed.shape
     for _ in range(chance.choice([0, 0, 0, 0, 1, 3])):
         y, x = chance.randrange(height), chance.randrange(width)
+        if (
+            len(boxes)
+            and boxes[0, 0] - size / 2 < x < boxes[-1, 2]
+            and 0 < y - boxes[0, 1] - 0.3 * size < size
+        ):
+            continue  # here it would be a faint point
         side = 1 + int(chance.random() * size / 14)
         printed[y : y + side, x : x + side] += chance.uniform(0.1, 0.7 / side)
     for _ in range(chance.choice([0, 0, 0, 0, 0, 1, 3])):

@@ -15,7 +15,7 @@ def any_text(chance: Random, room: int) -> str:
         return "?"
     if kind < 0.126:
         return "-"
-    if kind < 0.16 and room >= 3:
+    if kind < 0.15 and room >= 3:
         own = number(chance, room - 2)
         spot = chance.randrange(len(own) + 1)
         forms = [f"{own}?", f"{own}?", f"{own} ?", f"? {own}", f"{own[:spot]}?{own[spot:]}"]

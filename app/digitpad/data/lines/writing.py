@@ -60,7 +60,7 @@ class Writer:
 
     def __init__(self, glyphs: Glyphs, chance: Random) -> None:
         self.glyphs, self.chance = glyphs, chance
-        self.printed = chance.random() < 0.11
+        self.printed = chance.random() < 0.125
         self.script = chance.choice(glyphs.fonts if self.printed else glyphs.scripts)
         self.hand = self.script if self.printed else self.any_hand()
         self.mixing = 0 if self.printed else chance.choice([0, 0.3, 1])
@@ -80,6 +80,9 @@ class Writer:
             hand = self.any_hand() if self.chance.random() < self.mixing else self.hand
             self.habits[character] = self.chance.choice(hand[character])
         return self.habits[character]
+
+    def is_thin(self, character: str) -> bool:
+        return character == "1" and ("1" not in self.habits or self.habits["1"].width < 0.4)
 
     def write(self, text: str) -> Writing:
         chance, writing = self.chance, Writing(text, self.printed)
@@ -102,8 +105,8 @@ class Writer:
             else:
                 x = self.put_sign(writing, index, x)
             gap = self.gap + self.mess * chance.gauss(0, 0.04 + 0.15 * max(self.gap, 0))
-            if "1" in text[index : index + 2] and gap < 0.15:  # or a plain 1 would be lost
-                gap = max(gap, 0) + 0.1
+            if gap < 0.15 and any(self.is_thin(c) for c in text[index : index + 2]):
+                gap = max(gap, 0) + 0.1  # or it would be lost in its neighbour
             x += max(gap, -0.11) * size
         return writing
 
@@ -135,8 +138,15 @@ class Writer:
             tall *= chance.uniform(0.55, 0.9)
             wide *= chance.uniform(0.7, 1)
         y = (1 - tall) * chance.uniform(0.4, 1) - raised + self.mess * chance.gauss(0, 0.05)
-        if character in "479" and chance.random() < 0.15 * self.mess:  # a tail below the line
+        if character in "14579" and chance.random() < 0.15 * self.mess:  # a tail below the line
             tall *= chance.uniform(1.1, 1.35)
+        if chance.random() < 0.04 * self.mess:  # much smaller than the rest
+            smaller = chance.uniform(0.6, 0.85)
+            y, tall, wide = (
+                y + tall * (1 - smaller) * chance.random(),
+                tall * smaller,
+                wide * smaller,
+            )
         if character == "1":  # stretched, it would be a 7
             wide = min(wide, 1.15 * tall)
         return writing.put(glyph, index, x, y, wide, tall, self.mess * chance.gauss(0, 0.07))
@@ -162,8 +172,8 @@ class Writer:
         sign, between, gauss = writing.text[index], self.chance.uniform, self.chance.gauss
         if self.printed:
             return writing.put(self.script[sign][0], index, x + 0.03, wide=self.width) + 0.03
-        room = self.chance.choice([0.0, 0.1, 0.2, 0.3, 0.6 if sign in "+-/" else 0.35])
-        room = room * between(0.5, 1.4) + max(0.0, 0.06 - self.gap)
+        room = self.chance.choice([0.0, 0.1, 0.2, 0.3, 0.75 if sign in "+-/" else 0.35])
+        room = room * between(0.5, 1.4) + max(0.0, 0.1 - self.gap)
         x += room * between(0.4, 1.3)
         width = 0.05
         if sign == ".":
@@ -179,20 +189,25 @@ class Writer:
         elif sign == ",":
             top, length = (
                 between(0.7, 1.0),
-                self.chance.choice([0.25, 0.35, 0.55]) * between(0.8, 1.3),
+                self.chance.choice([0.18, 0.25, 0.35, 0.55]) * between(0.8, 1.3),
             )
             lean = length * between(-0.1, 0.7)
             middle = x + 0.08 - lean / 2 + between(0, 0.07), top + length / 2
             writing.stroke(index, (x + 0.08, top), middle, (x + 0.08 - lean, top + length))
             width = 0.1
         elif sign == "/":
-            width, top, bottom = between(0.2, 0.75), between(-0.35, 0.0), between(1.02, 1.35)
+            width, top, bottom = between(0.12, 0.75), between(-0.35, 0.0), between(1.05, 1.4)
             middle = x + width / 2 + gauss(0, 0.03), (top + bottom) / 2
             writing.stroke(index, (x + width, top), middle, (x, bottom))
         else:
             closing = index == len(writing.text) - 1
             width = between(0.3, 1.8 if closing and sign == "-" else 0.85)
             y, rise = gauss(0.56, 0.1), gauss(0.02, 0.05)
+            if sign == "-" and index and between(0, 1) < 0.25:
+                y = between(0.1 if closing else 0.6, 1)
+            if closing and sign == "-" and between(0, 1) < 0.25:  # closed with two strokes
+                width = between(0.25, 0.6)
+                writing.stroke(index, (x, y - 0.2 + rise), (x + width, y - 0.2 - rise))
             middle = x + width / 2, y + gauss(0, 0.015)
             writing.stroke(index, (x, y + rise), middle, (x + width, y - rise))
             if sign == "+":
@@ -317,8 +332,12 @@ def draw_writing(
         width = pen * math.exp(chance.uniform(-1.5, 1.5) * uneven)
         if owner < 0:
             width *= chance.uniform(0.5, 1)
-        elif writing.text[owner] in ".:":
-            width = max(width * chance.uniform(1, 1.6), 4)
+        elif writing.text[owner] in ".,:" and not writing.printed:
+            if chance.random() < 0.4:  # the pen barely touched
+                shade *= chance.uniform(0.4, 1)
+            elif writing.text[owner] != ",":
+                width *= chance.uniform(1, 1.6)
+            width = max(width, 3.5)
         if glyph.filled:
             cv2.fillPoly(canvas, paths, [shade], shift=4)
         cv2.polylines(

@@ -1,0 +1,69 @@
+"""The line reader's shape, and the ways to train it."""
+
+from dataclasses import dataclass
+
+from digitpad.models.line_output import ALPHABET
+from digitpad.models.model import BOX_ROWS
+from digitpad.nn import initialise
+from digitpad.nn.ctc import BLANK
+from digitpad.nn.layers import Layer, ReLU, Rng
+from digitpad.nn.network import Network
+
+# Filters, size, stride, padding and dilation. The strip starts 32 high.
+CONVOLUTIONS = (
+    (24, (5, 5), (2, 2), (2, 2), 1),  # 16 high, and half as wide
+    (48, (3, 3), (2, 2), (1, 1), 1),  # 8 high, and a column for every 4 pixels from here on
+    (48, (3, 3), (1, 1), (1, 1), 1),
+    (80, (3, 3), (2, 1), (1, 1), 1),  # 4 high
+    (80, (3, 3), (1, 1), (1, 1), 1),
+    (192, (4, 3), (1, 1), (0, 1), 1),  # one row, in which a column sees about two digits
+    (160, (1, 3), (1, 1), (0, 2), 2),  # these three show it its neighbours: is that stroke a 1,
+    (160, (1, 3), (1, 1), (0, 5), 5),  # or a tooth of the comb that runs under them all?
+    (160, (1, 3), (1, 1), (0, 1), 1),
+)
+
+
+@dataclass(frozen=True)
+class LineRecipe:
+    name: str
+    description: str
+    steps: int
+    shards: int  # in a step, of some 20 lines each
+    rate: float
+    l2: float
+    optimiser: str = "steady-muon"
+    schedule: str = "one-cycle"
+
+
+NUMBERS = LineRecipe(
+    "numbers",
+    "A convolutional network that reads whole lines, trained with CTC on generated handwriting",
+    steps=14_000,
+    shards=6,
+    rate=0.02,
+    l2=0.02,
+)
+
+LINE_TUNING = LineRecipe(
+    "line-tuning",
+    "A line reader, trained further on real pictures mixed with generated ones",
+    steps=700,
+    shards=4,
+    rate=0.004,
+    l2=0,
+)
+
+
+def build_line_network(rng: Rng) -> Network:
+    layers: list[Layer] = []
+    channels = 1
+    for filters, size, stride, padding, dilation in CONVOLUTIONS:
+        layers.append(
+            initialise.convolution(channels, filters, size, rng, stride, padding, dilation)
+        )
+        layers += [initialise.batch_norm(filters), ReLU()]
+        channels = filters
+    last = initialise.convolution(channels, 1 + len(ALPHABET) + BOX_ROWS, 1, rng)
+    last.weights *= 0.1
+    last.bias[BLANK] = 3  # most columns are blank, and the first steps need not go on learning that
+    return Network([*layers, last])
