@@ -23,21 +23,33 @@ def add_options(parser: ArgumentParser) -> None:
     add_weights(parser)
     data = parser.add_mutually_exclusive_group()
     add_mnist(data)
-    data.add_argument("--data", type=Path, metavar="PATH", help="labelled folders or a Kaggle CSV")
+    data.add_argument(
+        "--data",
+        type=Path,
+        metavar="PATH",
+        help="folders named after digits, a Kaggle CSV, or a folder with a labels.csv",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_report(parser)
 
 
 def run(options: Namespace) -> None:
     from digitpad.data import mnist
+    from digitpad.data.labelled import labels_file
     from digitpad.models import weights
     from digitpad.training.scores import evaluate
 
     write_report = report_writer(options.report)
-    path = weights_path(options.weights)
+    # Folders named after digits may have a labels.csv of some other kind beside them.
+    has_lines = options.data and labels_file(options.data) and not has_digit_folders(options.data)
+    path = weights_path(options.weights or ("numbers" if has_lines else None))
     inputs = files_under([options.data or mnist.named(options.mnist), path])
     check_outputs([(options.report, REPORT)], inputs)
-    model = weights.load(path, "digit")
+    model = weights.load(path)
+    if model.task.name == "line":
+        print_line_scores(model, path, options)
+        return
+    model.require("digit", path)
     if options.data:
         data = load_with_progress(options.data)
     else:
@@ -48,6 +60,23 @@ def run(options: Namespace) -> None:
     write_report(path.stem, model, evaluation)  # first, since `| head` may end us at the print
     summary = evaluation.summary()
     print(json.dumps(summary) if options.json else as_table(summary))
+
+
+def has_digit_folders(folder: Path) -> bool:
+    return any(next(folder.glob(f"{above}[0-9]/"), None) for above in ("", "*/"))
+
+
+def print_line_scores(model: "Model", path: Path, options: Namespace) -> None:
+    from digitpad.data.labelled import load_labelled
+    from digitpad.reading.reader import Reader
+    from digitpad.training.line_scores import evaluate_lines
+
+    if not options.data or options.report:
+        raise DigitpadError(
+            f"{path.stem} reads lines: give --data a folder with a labels.csv, and no --report"
+        )
+    evaluation = evaluate_lines(Reader(model, path.stem), load_labelled(options.data))
+    print(json.dumps(evaluation.summary()) if options.json else f"Accuracy: {evaluation}")
 
 
 def load_with_progress(path: Path) -> "Dataset":

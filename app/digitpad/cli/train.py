@@ -18,7 +18,11 @@ REPORT_POINTS = 12  # on a report's curves, at least, even for a run of one epoc
 
 def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--recipe", choices=["shallow", "sigmoid", "quick", "best"], help="(default: quick)")
+    add(
+        "--recipe",
+        choices=["shallow", "sigmoid", "quick", "best", "numbers"],
+        help="(default: quick)",
+    )
     add_mnist(parser)
     add(
         "--data",
@@ -26,8 +30,9 @@ def add_options(parser: ArgumentParser) -> None:
         type=Path,
         default=[],
         metavar="PATH",
-        help="labelled folders or a Kaggle CSV; may be repeated",
+        help="digit folders, a Kaggle CSV, or a folder with a labels.csv; may be repeated",
     )
+    add("--fonts", type=Path, metavar="DIR", help="fonts for a line model's generated lines")
     add("--from", dest="start", metavar="FILE", help="fine-tune these weights")
     add("--seed", type=number(int, 0), default=0, metavar="N", help="(default: 0)")
     add("--out", type=Path, required=True, metavar="FILE", help="where to save the weights")
@@ -68,14 +73,23 @@ def run(options: Namespace) -> None:
     from digitpad.training.scores import evaluate
     from digitpad.training.train import train
 
-    recipe = chosen_recipe(options)
-    write_report = report_writer(options.report)
     start = weights_path(options.start) if options.start else None
-    uses_mnist = options.mnist or not options.data or recipe.name == "best"
+    uses_mnist = options.mnist or not options.data or options.recipe in ("best", "numbers")
     inputs = files_under([*options.data, mnist.named(options.mnist) if uses_mnist else None, start])
     check_outputs([(options.out, WEIGHTS), (options.report, REPORT)], inputs)
+    earlier = weights.load(start) if start else None
+    if earlier.task.name == "line" if earlier else options.recipe == "numbers":
+        from digitpad.cli import train_lines
+
+        train_lines.run(options, earlier)
+        return
+    if earlier:
+        earlier.require("digit", start)
+    if options.fonts:
+        raise DigitpadError("--fonts is for line models: add --recipe numbers")
+    recipe = chosen_recipe(options)
+    write_report = report_writer(options.report)
     place = mnist.locate(options.mnist) if uses_mnist else None
-    earlier = weights.load(start, "digit") if start else None
     test = mnist.load(place, "test") if place else None
     events = train(
         recipe,

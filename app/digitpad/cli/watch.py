@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from typing import Any
 
 from digitpad.cli.progress import progress, say
 from digitpad.errors import DigitpadError
@@ -16,7 +17,7 @@ from digitpad.training.events import (
 )
 
 
-def watch(events: Generator[Event, None, None]) -> Finished:
+def watch(events: Generator[Event, None, None]) -> Finished[Any]:
     """Follow a run to its end, with a progress bar and a line for each epoch."""
     bar: Iterator[int] = iter(())
     with closing(events):

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from digitpad.errors import DigitpadError
 
 if TYPE_CHECKING:
     from digitpad.models.model import Model
-    from digitpad.training.scores import Evaluation
 
+Score = TypeVar("Score")
 Figures: TypeAlias = dict[str, float]
 
 
@@ -55,12 +55,14 @@ class EpochEnded(NamedTuple):
     figures: Figures
 
 
-class Finished(NamedTuple):
+class Finished(NamedTuple, Generic[Score]):
     model: "Model"
-    evaluation: "Evaluation"  # on the validation split, or on training data too small to split
+    evaluation: Score  # on held-back examples, or on training data too small to hold any back
 
 
-Event: TypeAlias = Notice | Started | Stepped | Validated | Checkpointed | EpochEnded | Finished
+Event: TypeAlias = (
+    Notice | Started | Stepped | Validated | Checkpointed | EpochEnded | Finished[Any]
+)
 
 
 class TrainingFailed(DigitpadError):

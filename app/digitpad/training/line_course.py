@@ -1,9 +1,10 @@
 """What the line reader learns from: fresh generated lines at every step, and any real ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
+from typing import TypeAlias
 
 import numpy as np
 
@@ -14,14 +15,16 @@ from digitpad.models.model import BOX_ROWS
 from digitpad.nn.ctc import BLANK
 from digitpad.nn.layers import Array
 from digitpad.nn.network import Network
+from digitpad.system.file_pool import over_files
 from digitpad.training.events import Figures
 from digitpad.training.line_loss import line_loss
 from digitpad.training.loop import Shard
 from digitpad.vision.strips import HEIGHT
 
+Sampler: TypeAlias = Callable[[int, Random], list[Line]]
+
 WIDTHS = (48, 64, 80, 96, 112, 128, 128, 160, 224)
 SHARD_WIDTH = 2048  # of all a shard's lines together, so that every shard is as much work
-VALIDATIONS = 20
 VALIDATION_SHARDS = 40
 USUAL_WIDTH = 112
 
@@ -29,31 +32,33 @@ USUAL_WIDTH = 112
 @dataclass
 class LineCourse:
     steps: int
+    epoch_steps: int
     shard_count: int
     seed: int
     glyphs: Glyphs
     held_back: Glyphs  # for validation
-    real_lines: Callable[[int, Random], list[Line]] | None = None  # for every other shard
+    real_lines: Sampler | None = None  # for every other shard
+    coming: Generator[list[Line], None, None] | None = None
 
     def shards(self, step: int) -> list[Callable[[], Shard]]:
-        return [partial(self.shard, step, index) for index in range(self.shard_count)]
+        # Generating is mostly Python's work, at which the loop's threads would only queue.
+        if self.coming is None:
+            source = partial(shard_lines, self.glyphs, self.real_lines, self.seed)
+            numbers = range(step * self.shard_count, self.steps * self.shard_count)
+            self.coming = (lines for lines in over_files(source, numbers))
+        return [partial(self.shard, next(self.coming)) for _ in range(self.shard_count)]
 
-    def shard(self, step: int, index: int) -> Shard:
-        chance = Random(f"{self.seed} {step} {index}")
-        if self.real_lines and index % 2:
-            lines = self.real_lines(SHARD_WIDTH, chance)
-        else:
-            lines = generated_lines(self.glyphs, chance)
-        return Shard(
-            as_batch(lines),
-            partial(line_loss, lines=lines),
-            1 / self.shard_count,
-            np.random.default_rng([self.seed, step, index]),
-            partial(count_right, lines=lines),
-        )
+    def shard(self, lines: list[Line]) -> Shard:
+        loss, right = partial(line_loss, lines=lines), partial(count_right, lines=lines)
+        unused = np.random.default_rng(0)  # the network has no dropout
+        return Shard(as_batch(lines), loss, 1 / self.shard_count, unused, right)
+
+    def close(self) -> None:
+        if self.coming:
+            self.coming.close()
 
     def validates_after(self, step: int) -> bool:
-        return step % max(self.steps // VALIDATIONS, 100) == 0
+        return step % self.epoch_steps == 0
 
     def validate(self, network: Network) -> Figures:
         chance = Random(self.seed)
@@ -66,6 +71,14 @@ class LineCourse:
             loss += line_loss(output, lines)[0] * len(lines)
             right, count = right + count_right(output, lines), count + len(lines)
         return {"validation_loss": loss / count, "validation_accuracy": right / count}
+
+
+def shard_lines(glyphs: Glyphs, real_lines: Sampler | None, seed: int, number: int) -> list[Line]:
+    """They depend on the shard's number alone, so a resumed run goes on as it would have."""
+    chance = Random(f"{seed} {number}")
+    if real_lines and number % 2:
+        return real_lines(SHARD_WIDTH, chance)
+    return generated_lines(glyphs, chance)
 
 
 def generated_lines(glyphs: Glyphs, chance: Random) -> list[Line]:

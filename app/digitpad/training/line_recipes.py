@@ -1,6 +1,7 @@
 """The line reader's shape, and the ways to train it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from digitpad.models.line_output import ALPHABET
 from digitpad.models.model import BOX_ROWS
@@ -23,23 +24,43 @@ CONVOLUTIONS = (
 )
 
 
+SHARD_LINES = 20  # about
+
+
 @dataclass(frozen=True)
 class LineRecipe:
     name: str
     description: str
-    steps: int
-    shards: int  # in a step, of some 20 lines each
+    epochs: int
+    epoch_steps: int  # no line comes twice, so an epoch is only a stretch between validations
+    shards: int  # in a step
+    optimiser: str
     rate: float
     l2: float
-    optimiser: str = "steady-muon"
     schedule: str = "one-cycle"
+    limit: int | None = None  # on the number of lines
+
+    @property
+    def steps(self) -> int:
+        most = math.ceil(self.limit / (self.shards * SHARD_LINES)) if self.limit else math.inf
+        return int(min(self.epochs * self.epoch_steps, most))
+
+    @property
+    def generated_lines(self) -> int:
+        return self.steps * self.shards * SHARD_LINES
+
+    def for_pictures(self, count: int) -> "LineRecipe":
+        """With shorter epochs for few pictures, which would soon be learnt by heart."""
+        return replace(self, epoch_steps=min(max(count // 4, 25), self.epoch_steps))
 
 
 NUMBERS = LineRecipe(
     "numbers",
     "A convolutional network that reads whole lines, trained with CTC on generated handwriting",
-    steps=14_000,
+    epochs=20,
+    epoch_steps=700,
     shards=6,
+    optimiser="steady-muon",
     rate=0.02,
     l2=0.02,
 )
@@ -47,9 +68,11 @@ NUMBERS = LineRecipe(
 LINE_TUNING = LineRecipe(
     "line-tuning",
     "A line reader, trained further on real pictures mixed with generated ones",
-    steps=700,
+    epochs=4,
+    epoch_steps=200,
     shards=4,
-    rate=0.004,
+    optimiser="steady-muon",
+    rate=0.002,
     l2=0,
 )
 

@@ -104,6 +104,8 @@ def fitting_text(writer: Writer, room: float, most: float) -> Writing:
                 spot = chance.randrange(1, len(text) - 1)
                 text = f"{text[:spot]}?{text[spot + 1 :]}"
             writing = writer.write_in_boxes(text)
+        elif writer.printed and chance.random() < 0.13:  # a heading
+            writing = writer.write("?")
         elif struck:
             strike_out(writing := writer.write(texts.digits(chance, count)), chance)
         else:

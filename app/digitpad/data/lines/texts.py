@@ -13,7 +13,7 @@ def any_text(chance: Random, room: int) -> str:
         return ""
     if kind < 0.12:
         return "?"
-    if kind < 0.126:
+    if kind < 0.13:
         return "-"
     if kind < 0.15 and room >= 3:
         own = number(chance, room - 2)

@@ -256,6 +256,10 @@ class Writer:
                 )
                 for row in range(count)
             )
+        if is_alone and chance.random() < 0.15:  # a few words are still one `?`
+            x = self.put_word(writing, index, x, 0, 1, chance.randint(1, 4)) + chance.uniform(
+                0.3, 0.7
+            )
         count = chance.choice([0, 0, 1, 1, 2, 3, 4, 5, 7] if is_alone else [0, 0, 1, 1, 2])
         return self.put_word(writing, index, x, 0, 1, count)
 
