@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from digitpad.reading.read import read
     from digitpad.reading.reader import Reader, load
     from digitpad.reading.results import Field, Reading
+    from digitpad.reading.tables import Tables, read_tables
     from digitpad.vision.documents import pages_of, select_page
 
 __version__ = "1.1.0"
@@ -27,19 +28,32 @@ __all__ = [
     "Prediction",
     "Reader",
     "Reading",
+    "Tables",
     "explain",
     "load",
     "pages_of",
     "read",
+    "read_tables",
     "select_page",
 ]
-_HOMES = ("vision.documents", "reading.reader", "reading.read", "digits.classify", "digits.explain")
+_HOMES = {
+    "digits.classify": ("Classifier", "Prediction"),
+    "digits.explain": ("Explanation", "explain"),
+    "reading.read": ("read",),
+    "reading.reader": ("Reader", "load"),
+    "reading.results": ("Field", "Reading"),
+    "reading.tables": ("Tables", "read_tables"),
+    "vision.documents": ("pages_of", "select_page"),
+}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `digitpad --help` does not wait for NumPy and OpenCV."""
-    if name in __all__:
-        for module in _HOMES:
-            if found := getattr(import_module(f"digitpad.{module}"), name, None):
-                return found
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"digitpad.{module}"), name)
     raise AttributeError(f"module 'digitpad' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

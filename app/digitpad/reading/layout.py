@@ -11,7 +11,7 @@ from digitpad.reading.page import read_page
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.vision.decode import Pixels
-from digitpad.vision.grids import GridCell, find_grids
+from digitpad.vision.grids import GridCell, find_grids, with_dark_ink
 from digitpad.vision.paper import quantile, square
 
 
@@ -36,7 +36,7 @@ def passages_in(grey: Pixels, reach: int, reader: Reader) -> list[list[Passage]]
 
 
 def passages_of(cell: GridCell, grey: Pixels, reader: Reader) -> Iterator[Passage]:
-    crop = cell.crop(grey)
+    crop = with_dark_ink(cell.crop(grey))
     rim = RIM * min(crop.shape)
     right, bottom = crop.shape[1] - rim, crop.shape[0] - rim
     corners = np.array([[rim, rim], [right, rim], [right, bottom], [rim, bottom]], np.float32)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from digitpad.digits.classify import Classifier
 from digitpad.digits.verdict import Status
 from digitpad.errors import DigitpadError
@@ -13,40 +11,42 @@ from digitpad.reading.parts import Parts
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader, load_reader
 from digitpad.reading.results import Reading
-from digitpad.reading.upright import read_upright
-from digitpad.reading.verdict import (
-    LEAST_ALTERNATIVE,
-    count_digits,
-)
+from digitpad.reading.upright import check_rotation, read_upright
+from digitpad.reading.verdict import LEAST_ALTERNATIVE, count_digits
 from digitpad.vision.decode import Source, decode
+from digitpad.vision.grids import turned
 from digitpad.vision.lines import dark_on_light
 from digitpad.vision.normalise import CLOSE_LOOK
-
-__all__ = ["MAX_LENGTH", "Reading", "read"]
 
 MAX_LENGTH = 200
 
 
 def read(
-    source: Source, classifier: Reader | Classifier | None = None, length: int | None = None
+    source: Source,
+    classifier: Reader | Classifier | None = None,
+    length: int | None = None,
+    *,
+    rotation: int | None = None,
 ) -> Reading:
     """Read every line. `length` is the number of digits to expect in the whole picture.
 
-    Given no model, or one for single digits, the shipped `numbers` reads.
+    Given no model, or one for single digits, the shipped `numbers` reads. The picture is turned
+    `rotation` degrees clockwise, or else whichever way reads best.
     """
     if length is not None and not 1 <= length <= MAX_LENGTH:
         raise DigitpadError(f"length must be from 1 to {MAX_LENGTH}")
+    check_rotation(rotation)
     reader = classifier if isinstance(classifier, Reader) else load_reader()
     picture = decode(source, CLOSE_LOOK)
     grey, reach = dark_on_light(picture.pixels)
 
     def read_turned(degrees: int) -> Reading:
-        turned = np.ascontiguousarray(np.rot90(grey, -degrees // 90))
+        page = turned(grey, degrees)
         size = (picture.height, picture.width) if degrees % 180 else (picture.width, picture.height)
-        rows = passages_in(turned, reach, reader)
+        rows = passages_in(page, reach, reader)
         if length:
             fit_to_length([passage for row in rows for passage in row], length)
-        parts = Parts(size, turned.shape[::-1], reader.model.calibration.ok)
+        parts = Parts(size, page.shape[::-1], reader.model.calibration.ok)
         for line, row in enumerate(rows):
             for passage in row:
                 parts.add(passage, line)
@@ -56,6 +56,8 @@ def read(
             status, text, parts.digits, parts.marks, *size, reader.name, parts.fields, degrees
         )
 
+    if rotation is not None:
+        return read_turned(rotation)
     return read_upright(read_turned, lambda reading: reading.fields)[1]
 
 

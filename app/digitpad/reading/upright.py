@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from digitpad.errors import DigitpadError
 from digitpad.reading.results import Field
 
 Result = TypeVar("Result")
@@ -11,6 +12,11 @@ TELLING = "23457"  # a turned 0, 1, 6, 8 or 9 is still some digit
 PLAUSIBLE = 0.5  # a page on which most numbers are this likely is upright already
 ENOUGH = 1.8  # confident telling digits, to turn a page on
 MARGIN = 2.5  # times as many as the page has the way it came
+
+
+def check_rotation(degrees: int | None) -> None:
+    if degrees not in (None, 0, 90, 180, 270):
+        raise DigitpadError("rotation must be 0, 90, 180 or 270")
 
 
 def read_upright(
