@@ -10,6 +10,7 @@ from digitpad.reading.results import Alternative, Field
 from digitpad.reading.verdict import alternatives_of, confidence_of, count_digits, status_of
 from digitpad.vision.decode import Pixels
 
+INSIDE = 0.16  # of a crop's shorter side: ink nearer to its edge is a border, or beyond one
 RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
 
 
@@ -20,7 +21,7 @@ def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
 
 def read_crop(crop: Pixels, reader: Reader) -> Rows:
     side = min(crop.shape)
-    return read_page(crop, side // 3, reader, round(RIM * side))
+    return read_page(crop, side // 3, reader, round(INSIDE * side))
 
 
 def as_one_field(rows: Rows, crop: Pixels, reader: Reader) -> Field:

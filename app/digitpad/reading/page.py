@@ -7,16 +7,19 @@ import numpy as np
 from digitpad.reading.bands import WIDE_GAP, read_band
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
-from digitpad.reading.verdict import count_digits
+from digitpad.reading.verdict import confidence_of, count_digits
+from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
-from digitpad.vision.lines import Blot, extent_of, find_lines, weight_of, writing_height
+from digitpad.vision.lines import extent_of, find_lines
 from digitpad.vision.marks import Box
 from digitpad.vision.strips import HEIGHT, Band
 
 FIELD_HEIGHT = 3.5  # times its writing: a picture no taller is one field, to be seen whole
 SMALL_FIELD = 3 * HEIGHT  # pixels: a picture no taller is seen whole even if no ink stands out
 FLATTEST = 100  # width over height, of a picture that is seen whole
-BOLD = 0.45  # of the darkest writing: a curved blot this dark is not the paper's own
+BOLD = 0.45  # of the darkest writing: a handmade blot this dark is not the paper's own
+FAINT = 36  # of 255: if nothing is darker, the page is empty unless it reads clearly
+CLEAR = 0.6  # confidence
 MINOR = 0.4  # of the writing's height: specks, or what shows of a neighbouring line
 
 
@@ -37,7 +40,7 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
     passages: list[Passage] = []
     seen: list[Band] = []
     blank_chance = 1.0
-    if is_one_field(lines, size, height) and height / 4 < width < FLATTEST * height:
+    if (rim or is_one_field(lines, size, height)) and height / 4 < width < FLATTEST * height:
         seen.append(Band(0, width, height / 2, height))
         found = read_band(page.grey, seen[0], reader)
         passages = [passage for passage in found if passage.text]
@@ -50,15 +53,24 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
                 for passage in read_band(page.grey, seen[-1], reader)
                 if is_new(passage, passages, line)
             ]
-    for line in lines:
-        note_unread([blot for blot in line if is_unread(blot, passages, size, inside)], passages)
+    blots = [blot for line in lines for blot in line]
+    if all(blot.darkness < FAINT for blot in blots) and not any(map(is_clear, passages)):
+        if height > SMALL_FIELD:  # creases, or what shows through from the other side
+            passages = []
+    else:
+        note_unread([blot for blot in blots if is_unread(blot, passages, size, inside)], passages)
     for passage in passages:
+        passage.fit_boxes([blot.box for blot in blots])
         passage.to_picture[:2] = page.to_picture
     return Rows(in_rows(passages), blank_chance)
 
 
 def is_writing(blot: Blot) -> bool:
-    return blot.curved and blot.strength > BOLD
+    return blot.handmade and blot.strength > BOLD
+
+
+def is_clear(passage: Passage) -> bool:
+    return count_digits(passage.text) > 0 and confidence_of(passage) > CLEAR
 
 
 def is_minor(line: list[Blot], size: float, picture_height: int) -> bool:
@@ -105,7 +117,7 @@ def was_read(blot: Blot, passages: list[Passage], seen: list[Band]) -> bool:
 
 def is_new(passage: Passage, passages: list[Passage], line: list[Blot]) -> bool:
     """Whether it is neither a second sight of a number, nor a vague one of the paper's pattern."""
-    if not passage.text or not (count_digits(passage.text) or any(map(is_writing, line))):
+    if not passage.text or not (is_clear(passage) or any(map(is_writing, line))):
         return False
     return not any(
         other.box.holds(passage.box) or passage.box.holds(other.box) for other in passages

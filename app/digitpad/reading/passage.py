@@ -11,6 +11,7 @@ from digitpad.reading.decoding import Character, Guess, located
 from digitpad.reading.reader import Look
 from digitpad.vision.marks import Box, around
 
+NEARLY = 0.2  # of a character's height
 SURELY_BLANK = 0.8  # any less sure, and a person should see the likeliest text
 
 
@@ -39,6 +40,16 @@ class Passage:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
         if self.look:
             self.characters = located(self.look, guess.text) if guess.text else []
+
+    def fit_boxes(self, inked: Sequence[Box]) -> None:
+        """Where a patch of ink nearly fills a character's box, its edges are the more exact."""
+        if not inked:
+            return
+        patches = np.array([(box.x, box.y, box.right, box.bottom) for box in inked], float)
+        for character in self.characters:
+            misfit = abs(patches - character.box).max(axis=1)
+            if misfit.min() < NEARLY * character.height:
+                character.box[:] = patches[misfit.argmin()]
 
     @property
     def text(self) -> str:

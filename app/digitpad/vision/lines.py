@@ -10,26 +10,15 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from digitpad.errors import TooLarge
+from digitpad.vision.blots import LEAST_HEIGHT, PALEST, RULE, Blot, find_blots, weight_of
 from digitpad.vision.decode import Pixels
-from digitpad.vision.marks import MAX_MARKS, Box, around
+from digitpad.vision.marks import Box, around
 from digitpad.vision.paper import FAINTEST, quantile, square, survey, to_grey
 
 WORKING_PIXELS = 1_500_000  # an A4 page at this size has digits some 20 pixels high
 DESK = 0.42  # of the paper's brightness. What is darker over a wide area is not the sheet.
-PALEST = 0.16  # of the darkest writing; anything paler is the paper's own
 STEEPEST = 20  # degrees of tilt
-LEAST_HEIGHT = 6  # working pixels, in which no digit can be made out
-RULE = 2.2  # times the writing's height: a straight run this long is not part of a character
 FIELD_GAP = 5  # times the writing's height: across such a gap, numbers need not share a line
-
-
-class Blot(NamedTuple):
-    """A patch of ink that is not a ruled line."""
-
-    box: Box
-    strength: float  # beside the darkest writing
-    curved: bool  # unlike a box's side, a comb's tooth or a crease
 
 
 class Page(NamedTuple):
@@ -53,15 +42,7 @@ def find_lines(grey: Pixels, reach: int) -> Page:
         ink, _ = levelled(ink, tilt, cv2.BORDER_CONSTANT)
         grey, to_picture = levelled(grey, tilt, cv2.BORDER_REPLICATE)
 
-    # What counts as a rule depends on the size of the writing, which is seen once rules are gone.
-    longest = max(min(ink.shape) / 12, 32)
-    blots = blots_in(without_rules(ink, longest))
-    for _ in range(3):
-        if (needed := RULE * writing_height(blots)) < longest and blots:
-            break
-        longest = 1.2 * needed if blots else 4 * longest  # perhaps there are only straight 1s
-        blots = blots_in(without_rules(ink, longest))
-    blots = [blot._replace(box=Box(*(shrink * side for side in blot.box))) for blot in blots]
+    blots = [b._replace(box=Box(*(shrink * side for side in b.box))) for b in find_blots(ink)]
     return Page(grey, to_picture, in_lines(blots, shrink * LEAST_HEIGHT))
 
 
@@ -109,61 +90,6 @@ def levelled(picture: Pixels, tilt: float, border: int) -> tuple[Pixels, Pixels]
     back = np.column_stack([turn, (size - turn @ turned_size) / 2])
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     return cv2.warpAffine(picture, back, turned_size.tolist(), None, flags, border), back
-
-
-def without_rules(ink: Pixels, longest: float) -> Pixels:
-    """Less what runs straight, or nearly, for longer than `longest`, across or down."""
-    length, slack = round(longest) | 1, 3 + 2 * int(longest > 80)
-    rules = np.zeros_like(ink)
-    for along, aside in (((1, length), (slack, 1)), ((length, 1), (1, slack))):
-        widened = cv2.dilate(ink, np.ones(aside, np.uint8))
-        kernel = np.ones(along, np.uint8)
-        # Half a kernel may hang over the edge, so that a short picture's rules count too.
-        rules = np.maximum(rules, cv2.morphologyEx(widened, cv2.MORPH_OPEN, kernel))
-    return cv2.subtract(ink, cv2.convertScaleAbs(rules, alpha=1.3))
-
-
-def blots_in(ink: Pixels) -> list[Blot]:
-    darkest = int(ink.max())
-    faint = max(FAINTEST / 2, PALEST * darkest)
-    inked = (ink > faint).view(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, square(3)))
-    peaks = np.zeros(count, np.uint8)
-    firm = ink > max(1.5 * faint, 1.5 * FAINTEST)
-    np.maximum.at(peaks, labels[firm].astype(int), ink[firm])
-    wanted = np.flatnonzero(peaks * (stats[:, 2:4].max(axis=1) > LEAST_HEIGHT))
-    if len(wanted) > MAX_MARKS or stats[wanted, 2] @ stats[wanted, 3].astype(float) > 20 * ink.size:
-        raise TooLarge(
-            f"the picture is too busy to be handwriting: the limit is {MAX_MARKS:,} marks"
-        )
-    blots = []
-    for label in wanted.tolist():
-        box = Box(*stats[label, :4].tolist())
-        own = (labels[box.region] == label) & (ink[box.region] > peaks[label] // 3)
-        blots.append(Blot(box, int(peaks[label]) / darkest, is_curved(own)))
-    return blots
-
-
-def is_curved(shape: Pixels) -> bool:
-    """Whether much of the ink lies off any straight line, and off full rows and columns."""
-    rows, columns = shape.mean(axis=1) > 0.6, shape.mean(axis=0) > 0.6
-    if np.count_nonzero(shape[~rows][:, ~columns]) < 0.45 * np.count_nonzero(shape):
-        return False
-    sides = cv2.minAreaRect(cv2.findNonZero(shape.view(np.uint8)))[1]
-    return bool(min(sides) > 0.25 * max(sides))
-
-
-def writing_height(blots: list[Blot]) -> float:
-    """The height of the larger blots, of which the dark and curved ones count most."""
-    if not blots:
-        return 0
-    ranked = sorted(blots, key=lambda blot: blot.box.height)
-    weights = np.cumsum([weight_of(blot) for blot in ranked])
-    return ranked[int(np.searchsorted(weights, 0.7 * weights[-1]))].box.height
-
-
-def weight_of(blot: Blot) -> float:
-    return blot.box.height * blot.strength**2 * (1 if blot.curved else 0.15)
 
 
 def in_lines(blots: list[Blot], least_height: int) -> list[list[Blot]]:

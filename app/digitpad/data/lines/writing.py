@@ -149,6 +149,12 @@ class Writer:
             )
         if character == "1":  # stretched, it would be a 7
             wide = min(wide, 1.15 * tall)
+            if glyph.width < 0.2 and not self.printed and chance.random() < 0.3:
+                lean = chance.uniform(0, 0.3)  # leaning, it is still shorter than a slash
+                return (
+                    writing.put(glyph, index, x + lean / 3, y, wide, min(tall, 1.05), lean)
+                    + lean / 3
+                )
         return writing.put(glyph, index, x, y, wide, tall, self.mess * chance.gauss(0, 0.07))
 
     def join(self, writing: Writing) -> None:
@@ -196,7 +202,7 @@ class Writer:
             writing.stroke(index, (x + 0.08, top), middle, (x + 0.08 - lean, top + length))
             width = 0.1
         elif sign == "/":
-            width, top, bottom = between(0.12, 0.75), between(-0.35, 0.0), between(1.05, 1.4)
+            width, top, bottom = between(0.12, 0.75), between(-0.35, -0.02), between(1.08, 1.4)
             middle = x + width / 2 + gauss(0, 0.03), (top + bottom) / 2
             writing.stroke(index, (x + width, top), middle, (x, bottom))
         else:

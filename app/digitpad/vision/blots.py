@@ -1,0 +1,112 @@
+"""Patches of ink that may be writing, as against the lines that are ruled on the page."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from digitpad.errors import TooLarge
+from digitpad.vision.decode import Pixels
+from digitpad.vision.marks import MAX_MARKS, Box
+from digitpad.vision.paper import FAINTEST, square
+
+PALEST = 0.16  # of the darkest writing; anything paler is the paper's own
+LEAST_HEIGHT = 6  # pixels, in which no digit can be made out
+RULE = 2.2  # times the writing's height: a straight run this long is not part of a character
+
+
+class Blot(NamedTuple):
+    box: Box
+    darkness: int  # up to 255
+    strength: float  # its darkness beside that of the darkest blot
+    handmade: bool  # curved, or an upright stroke on its own: unlike a box, a comb or a crease
+
+
+def find_blots(ink: Pixels) -> list[Blot]:
+    # What counts as a rule depends on the size of the writing, which is seen once rules are gone.
+    longest = max(min(ink.shape) / 12, 32)
+    blots = blots_in(without_rules(ink, longest), ink)
+    for _ in range(3):
+        if (needed := RULE * writing_height(blots)) < longest:
+            break
+        longest = 1.2 * needed
+        blots = blots_in(without_rules(ink, longest), ink)
+    if not any(blot.handmade for blot in blots):  # perhaps there are only straight 1s
+        blots += [b for b in blots_in(ink, ink) if b.handmade and b.box.width < b.box.height / 3]
+    return blots
+
+
+def without_rules(ink: Pixels, longest: float) -> Pixels:
+    """Less what runs straight, or nearly, for longer than `longest`, across or down."""
+    length, slack = round(longest) | 1, 3 + 2 * int(longest > 80)
+    rules = np.zeros_like(ink)
+    for along, aside in (((1, length), (slack, 1)), ((length, 1), (1, slack))):
+        widened = cv2.dilate(ink, np.ones(aside, np.uint8))
+        kernel = np.ones(along, np.uint8)
+        # Half a kernel may hang over the edge, so that a short picture's rules count too.
+        rules = np.maximum(rules, cv2.morphologyEx(widened, cv2.MORPH_OPEN, kernel))
+    return cv2.subtract(ink, cv2.convertScaleAbs(rules, alpha=1.3))
+
+
+def blots_in(ink: Pixels, with_rules: Pixels) -> list[Blot]:
+    darkest = int(ink.max())
+    faint = max(FAINTEST / 2, PALEST * darkest)
+    inked = (ink > faint).view(np.uint8)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, square(3)))
+    peaks = np.zeros(count, np.uint8)
+    firm = ink > max(1.5 * faint, 1.5 * FAINTEST)
+    np.maximum.at(peaks, labels[firm].astype(int), ink[firm])
+    wanted = np.flatnonzero(peaks * (stats[:, 2:4].max(axis=1) > LEAST_HEIGHT))
+    if len(wanted) > MAX_MARKS or stats[wanted, 2] @ stats[wanted, 3].astype(float) > 20 * ink.size:
+        raise TooLarge(
+            f"the picture is too busy to be handwriting: the limit is {MAX_MARKS:,} marks"
+        )
+    blots = []
+    for label in wanted.tolist():
+        box, peak = Box(*stats[label, :4].tolist()), int(peaks[label])
+        own = (labels[box.region] == label) & (ink[box.region] > peak // 3)
+        handmade = is_curved(own) or (
+            box.height > 2 * box.width and is_alone(box, with_rules, peak)
+        )
+        blots.append(
+            Blot(
+                Box(box.x + 1, box.y + 1, box.width - 2, box.height - 2)
+                if min(box[2:]) > 2
+                else box,
+                peak,
+                peak / darkest,
+                handmade,
+            )
+        )
+    return blots
+
+
+def is_alone(box: Box, ink: Pixels, darkness: int) -> bool:
+    """Whether there is bare paper above and below, as there is not for a side or a tooth."""
+    room, columns = max(box.height // 6, 3), slice(box.x, box.right)
+    if box.y < room or box.bottom + room > len(ink):
+        return False
+    above, below = ink[box.y - room : box.y, columns], ink[box.bottom : box.bottom + room, columns]
+    return bool(max(above.max(), below.max()) < darkness / 3)
+
+
+def is_curved(shape: Pixels) -> bool:
+    """Whether much of the ink lies off any straight line, and off full rows and columns."""
+    rows, columns = shape.mean(axis=1) > 0.6, shape.mean(axis=0) > 0.6
+    if np.count_nonzero(shape[~rows][:, ~columns]) < 0.45 * np.count_nonzero(shape):
+        return False
+    sides = cv2.minAreaRect(cv2.findNonZero(shape.view(np.uint8)))[1]
+    return bool(min(sides) > 0.25 * max(sides))
+
+
+def writing_height(blots: list[Blot]) -> float:
+    """The height of the larger blots, of which the dark and handmade ones count most."""
+    if not blots:
+        return 0
+    ranked = sorted(blots, key=lambda blot: blot.box.height)
+    weights = np.cumsum([weight_of(blot) for blot in ranked])
+    return ranked[int(np.searchsorted(weights, 0.7 * weights[-1]))].box.height
+
+
+def weight_of(blot: Blot) -> float:
+    return blot.box.height * blot.strength**2 * (1 if blot.handmade else 0.15)
