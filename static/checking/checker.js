@@ -6,7 +6,7 @@ import { canvasOf, cut } from "./pictures.js";
 
 const CONTEXT = 0.2; // of a field's height, shown round it, since writing crosses lines
 const MOST_PIXELS = [1200, 400];
-const MOST_CHOICES = 4;
+const MOST_CHOICES = 3;
 
 const hasTouchKeyboard = () => matchMedia("(pointer: coarse)").matches;
 
@@ -78,11 +78,13 @@ export class Checker {
   }
 
   #choices() {
-    return this.field.choices.slice(0, MOST_CHOICES);
+    const { choices, isCell, value } = this.field;
+    const always = isCell ? [UNREAD, ""] : []; // a phone's keypad has no question mark
+    return [...new Set([...choices.slice(0, MOST_CHOICES), ...always])].filter((text) => text !== value);
   }
 
   #choice(text) {
-    const name = { "": "empty", [UNREAD]: "no number" }[text];
+    const name = { "": "empty", [UNREAD]: "words" }[text];
     const button = Object.assign(html("button", name && "named", name ?? text), { type: "button" });
     button.addEventListener("click", () => this.onAccept(text));
     return button;

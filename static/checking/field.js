@@ -35,7 +35,7 @@ export class Field {
 
   /** A cell that is better shown as its picture than as a question mark. */
   get isWords() {
-    return this.isCell && this.value === UNREAD && (this.checked !== null || this.status === "not_a_digit");
+    return this.isCell && this.value === UNREAD;
   }
 
   /** "checked", "ok", "blank", "words" or "unsure". */

@@ -28,13 +28,10 @@ export function straightened([a, b, c, d]) {
   const across = [0, 1].map((axis) => (b[axis] - a[axis] + c[axis] - d[axis]) / 2);
   const down = [0, 1].map((axis) => (d[axis] - a[axis] + c[axis] - b[axis]) / 2);
   const [width, height] = [Math.hypot(...across), Math.hypot(...down)];
-  const middle = [0, 1].map((axis) => (a[axis] + b[axis] + c[axis] + d[axis]) / 4);
-  const matrix = new DOMMatrix([
-    ...across.map((run) => run / width),
-    ...down.map((run) => run / height),
-    ...middle,
-  ]);
-  return { box: [-width / 2, -height / 2, width, height], matrix };
+  const [x, y] = [0, 1].map((axis) => (a[axis] + b[axis] + c[axis] + d[axis]) / 4);
+  const axes = [...across.map((run) => run / width), ...down.map((run) => run / height)];
+  const matrix = new DOMMatrix([...axes, x, y]).translate(-x, -y);
+  return { box: [x - width / 2, y - height / 2, width, height], matrix };
 }
 
 export function intersection(a, b) {

@@ -1,7 +1,7 @@
 // One page of a file, or a drawing: what it is, how it was read, and what the user checked.
 
 import { Field } from "./field.js";
-import { overlap, shareOf, turned, WHOLE, within } from "./geometry.js";
+import { overlap, shareOf, straightened, turned, WHOLE, within } from "./geometry.js";
 
 // Overlaps between a field's box when it was checked and in a later reading.
 const SAME_PLACE = 0.7;
@@ -30,6 +30,8 @@ export class Sheet {
   fields = [];
   /** Counts changes, so that an answer to an older question can be told apart. */
   version = 0;
+  /** The field that each check fell to. */
+  #owners = new Map();
 
   /** `source` is the same for all the pages of one file, and sorts in the order of arrival. */
   constructor(source, parts) {
@@ -95,33 +97,34 @@ export class Sheet {
 
   check(field, text) {
     const made = { place: this.#placeOf(field), turn: this.turn, read: field.text, text };
-    const others = this.checks.filter((check) => this.#nearness(check, made.place) < SAME_PLACE);
-    this.setChecks([...others, made]);
+    this.setChecks([...this.checks.filter((check) => this.#owners.get(check) !== field), made]);
   }
 
+  /** Give each check to the one field that lies most nearly in its place. */
   setChecks(checks) {
     this.checks = checks;
-    for (const field of this.fields) {
-      const place = this.#placeOf(field);
-      const near = checks.filter((check) => this.#nearness(check, place) >= NEARBY);
+    this.#owners = new Map();
+    const places = this.fields.map((field) => this.#placeOf(field));
+    for (const field of this.fields) field.checked = field.earlier = null;
+    for (const check of checks.filter(({ turn }) => turn === this.turn)) {
+      const overlaps = places.map((place) => overlap(check.place, place));
+      const most = Math.max(...overlaps);
+      if (most < NEARBY) continue;
+      const field = this.fields[overlaps.indexOf(most)];
+      this.#owners.set(check, field);
       // A cell holds the same writing however it is read. A number may have gained a digit.
-      const holds = near.findLast(
-        (check) =>
-          this.#nearness(check, place) >= SAME_PLACE &&
-          (field.isCell || field.text === check.read || field.text === check.text),
-      );
-      field.checked = holds?.text ?? null;
-      field.earlier = holds ? null : (near.at(-1)?.text ?? null);
+      const isSame = field.isCell || field.text === check.read || field.text === check.text;
+      if (most >= SAME_PLACE && isSame) field.checked = check.text;
+      else field.earlier = check.text;
     }
   }
 
-  #nearness(check, place) {
-    return check.turn === this.turn ? overlap(check.place, place) : 0;
-  }
-
   /** A field's box in terms that no turn or crop changes. */
-  #placeOf({ box }) {
-    return this.drawing ? box : within(this.crop, turned(shareOf(this.reading.frame, box), -this.turn));
+  #placeOf({ box, corners }) {
+    if (this.drawing) return box;
+    // The plain boxes of a tilted table's cells overlap their neighbours'.
+    const own = corners ? straightened(corners).box : box;
+    return within(this.crop, turned(shareOf(this.reading.frame, own), -this.turn));
   }
 
   #hold(reading) {

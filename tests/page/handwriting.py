@@ -61,14 +61,14 @@ def picture(text: str, size: tuple[int, int] = (480, 240), pen: int = 9) -> Imag
     return paper
 
 
-def table_picture(rows: list[list[str]]) -> Image.Image:
+def table_picture(rows: list[list[str]], cell: tuple[int, int] = CELL) -> Image.Image:
     """A ruled table with a margin of one cell's height. An X is a cross, which is no number."""
-    width, height = CELL
+    width, height = cell
     paper = Image.new("L", (len(rows[0]) * width + 2 * height, (len(rows) + 2) * height), 255)
     for row, texts in enumerate(rows):
         for column, text in enumerate(texts):
             left, top = height + column * width, height + row * height
-            paper.paste(picture(text, CELL, pen=4), (left, top))
+            paper.paste(picture(text, cell, pen=4), (left, top))
             ImageDraw.Draw(paper).rectangle((left, top, left + width, top + height), None, 60, 2)
     return paper
 

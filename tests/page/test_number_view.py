@@ -180,6 +180,14 @@ def test_each_page_of_a_document_is_a_row_of_the_csv(writer):
     ]
 
 
+def test_rotate_overrules_the_servers_turn(writer):
+    writer.choose_file(image_file("4737"))
+    expect(writer.fields).to_have_text("4737")
+    writer.click("Rotate")
+    writer.settle()
+    expect(writer.view.locator(".paper canvas")).to_have_js_property("width", 240)
+
+
 def test_a_phone_offers_its_camera(visit, server):
     phone = visit(f"{server}/#number", has_touch=True, is_mobile=True)
     with phone.page.expect_file_chooser() as chooser:

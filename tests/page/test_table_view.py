@@ -194,6 +194,18 @@ def test_rotating_and_cropping_read_again_and_lose_no_correction(marker):
     expect(marker.fields).to_have_count(9)
 
 
+def test_a_correction_in_a_tilted_table_touches_no_neighbour(clerk):
+    paper = table_picture([["70", "34"], ["43", "30"], ["37", "74"]], cell=(900, 70))
+    clerk.choose_file(encoded(paper.rotate(8, Image.Resampling.BICUBIC, True, fillcolor=255)))
+    expect(clerk.fields).to_have_count(6)
+    before = clerk.fields.evaluate_all("fields => fields.map(field => field.className)")
+    clerk.correct(cell(clerk, 1, 0), "48")
+    expect(clerk.fields).to_have_class([*before[:2], "checked", *before[3:]])
+    with zipfile.ZipFile(clerk.download("Checked fields")) as folder:
+        crop = Image.open(folder.open(folder.namelist()[-1]))
+    assert crop.size == pytest.approx((900, 70), abs=12)
+
+
 def test_a_sideways_photo_is_shown_as_it_was_read(clerk):
     upright = table_picture(MARKS)
     clerk.choose_file(encoded(upright.rotate(90, expand=True)))
@@ -220,6 +232,16 @@ def test_progress_is_shown_and_one_bad_file_spoils_no_other(clerk):
     expect(clerk.page.get_by_role("alert")).to_contain_text("“notes.txt” isn't a picture")
     clerk.click("Remove")
     expect(clerk.fields).to_have_text(as_read(MARKS))
+
+
+def test_a_drag_crops_and_a_grid_that_is_cut_short_is_said_to_be(marker):
+    marker.click("Crop")
+    box = marker.view.locator(".cropper").bounding_box()
+    corner, size = np.array([box["x"], box["y"]]), np.array([box["width"], box["height"]])
+    marker.trace([corner + size * [(0.08, 0.15), (0.5, 0.5), (0.8, 0.85)]])
+    marker.click("Read this part")
+    expect(marker.view.locator(".results .warning")).to_contain_text("edge")
+    expect(marker.view.locator(".outcome")).to_have_attribute("data-status", "unsure")
 
 
 def test_a_failed_reading_can_be_tried_again(clerk):
