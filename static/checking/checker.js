@@ -5,7 +5,7 @@ import { UNREAD } from "./field.js";
 import { canvasOf, cut } from "./pictures.js";
 
 const CONTEXT = 0.2; // of a field's height, shown round it, since writing crosses lines
-const MOST_PIXELS = [1200, 400];
+const MOST_PIXELS = [2400, 400];
 const MOST_CHOICES = 3;
 
 const hasTouchKeyboard = () => matchMedia("(pointer: coarse)").matches;
@@ -112,5 +112,7 @@ export class Checker {
     Object.assign(mark.style, { left, top, width, height });
     figure.style.setProperty("--ratio", piece.width / piece.height);
     figure.replaceChildren(piece, field.isCell ? mark : "");
+    const loupe = figure.parentElement;
+    loupe.scrollLeft = field.isCell ? (loupe.scrollWidth - loupe.clientWidth) / 2 : 0;
   }
 }

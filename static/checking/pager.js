@@ -36,7 +36,7 @@ export class Pager {
   }
 
   #button(sheet) {
-    const button = Object.assign(html("button", "", html("span"), html("b")), { type: "button" });
+    const button = Object.assign(html("button", "", html("span"), " ", html("b")), { type: "button" });
     button.addEventListener("click", () => this.onChoose(sheet));
     return button;
   }

@@ -35,12 +35,13 @@ async function question(sheet) {
   return { input: sheet.file, options: { page: sheet.page } };
 }
 
-/** The server doubts a table with words among its numbers, but does not say which cells those are. */
+/** Words in a column of numbers may be a number unread, unless they stand in a heading above them. */
 function withSuspects(rows) {
   const isNumber = ({ status }) => status === "ok";
-  const columns = rows[0].map((_, column) => rows.some((row) => isNumber(row[column])));
-  return rows.map((row) =>
-    row.map((cell, column) => ({ ...cell, isAmongNumbers: columns[column] && row.some(isNumber) })),
+  const firsts = rows[0].map((_, column) => rows.findIndex((row) => isNumber(row[column])));
+  const isAmongNumbers = (row, first) => first >= 0 && (row > first || rows[row].some(isNumber));
+  return rows.map((cells, row) =>
+    cells.map((cell, column) => ({ ...cell, isAmongNumbers: isAmongNumbers(row, firsts[column]) })),
   );
 }
 

@@ -82,6 +82,7 @@ export class Results {
       html("tr", "", heading("row", number), ...row.filter((field) => !field.isCovered).map(cell));
     const head = html("tr", "", html("td"), ...rows[0].map((_, column) => heading("col", column)));
     const table = html("table", "grid", html("thead", "", head), html("tbody", "", ...rows.map(line)));
+    table.style.setProperty("--columns", rows[0].length);
     table.ariaLabel = `Table ${at + 1}`;
     return [
       count > 1 ? html("h2", "", table.ariaLabel) : "",
