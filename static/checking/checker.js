@@ -113,6 +113,9 @@ export class Checker {
     figure.style.setProperty("--ratio", piece.width / piece.height);
     figure.replaceChildren(piece, field.isCell ? mark : "");
     const loupe = figure.parentElement;
-    loupe.scrollLeft = field.isCell ? (loupe.scrollWidth - loupe.clientWidth) / 2 : 0;
+    const unseen = loupe.scrollWidth - loupe.clientWidth;
+    loupe.scrollLeft = field.isCell ? unseen / 2 : 0;
+    loupe.tabIndex = unseen > 0 ? 0 : -1;
+    $(".wider", this.root).hidden = unseen <= 0;
   }
 }

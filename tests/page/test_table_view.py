@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import zipfile
 
 import numpy as np
@@ -136,17 +137,19 @@ def test_no_text_becomes_a_formula_or_is_altered_in_silence(marker):
     assert [(one.value, one.data_type) for one in first_row] == [(text, "s") for text in typed]
 
 
-def test_checked_fields_download_as_a_folder_to_train_on(marker):
+def test_checked_fields_download_as_a_folder_to_train_on(marker, cli, tmp_path):
     marker.correct(cell(marker, 0, 2), "407")
     marker.correct(cell(marker, 1, 1), "")
     marker.correct(cell(marker, 2, 1), "not here")
     with zipfile.ZipFile(marker.download("Checked fields")) as folder:
-        assert folder.testzip() is None
+        folder.extractall(tmp_path)
         labels = list(csv.DictReader(io.TextIOWrapper(folder.open("labels.csv"))))
         crops = [Image.open(folder.open(label["file"])).convert("L") for label in labels]
     assert [label["text"] for label in labels] == ["407", "", "?"]
     assert all(crop.size == pytest.approx(CELL, abs=12) for crop in crops)
     assert [np.asarray(crop)[15:-15, 15:-15].min() < 128 for crop in crops] == [True, False, True]
+    scored = cli("evaluate", "--weights", "numbers", "--data", tmp_path, "--json")
+    assert json.loads(scored.stdout)["count"] == 3
 
 
 def test_corrections_survive_a_reload_and_a_second_tab_until_they_are_cleared(marker):
