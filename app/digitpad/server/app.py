@@ -1,5 +1,6 @@
 """Putting the application together."""
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -73,6 +74,7 @@ def create_app(settings: Settings, shared_folder: Path | None = None) -> ASGIApp
 def worker_app() -> ASGIApp:
     """What each worker process runs. `run.serve` leaves the settings in its environment."""
     configure_process()
+    gc.freeze()  # else, under load, every request waits while the collector scans the libraries
     settings = Settings.model_validate_json(os.environ[SETTINGS_VARIABLE])
     if settings.workers == 1:
         return create_app(settings)
