@@ -1,13 +1,9 @@
 """`digitpad read`: the numbers in each picture."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from digitpad.cli.options import add_paths, add_reading_options, number
 from digitpad.cli.progress import shown
-from digitpad.system.assets import weights_path
-from digitpad.system.output_kinds import ANNOTATED_PICTURE
-from digitpad.system.outputs import check_outputs
 
 HEADER = "file,text,status"
 
@@ -19,8 +15,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from digitpad.cli.annotate import annotate, plan_copies
-    from digitpad.cli.inputs import Input, each_input, find_inputs
+    from digitpad.cli.annotate import annotate
+    from digitpad.cli.inputs import Input, each_input
+    from digitpad.cli.reading_setup import set_up
     from digitpad.cli.results import (
         as_cell,
         as_records,
@@ -29,24 +26,12 @@ def run(options: Namespace) -> int:
         print_json,
         save_csv,
         save_workbook,
-        spreadsheet_kind,
     )
-    from digitpad.reading.read import Reading, read
-    from digitpad.reading.reader import load_reader
+    from digitpad.reading.read import read
+    from digitpad.reading.results import Reading
     from digitpad.system.workbook import Sheet, SheetCell
 
-    inputs = find_inputs(options.paths)
-    copies: dict[str, Path] = {}
-    if options.annotate:
-        inputs, copies = plan_copies(options.paths, inputs, options.annotate)
-    check_outputs(
-        [
-            (options.out, spreadsheet_kind(options.out, HEADER)),
-            *((copy, ANNOTATED_PICTURE) for copy in copies.values()),
-        ],
-        [*inputs.paths, weights_path(options.weights or "numbers")],
-    )
-    reader = load_reader(options.weights)
+    inputs, copies, reader = set_up(options, HEADER)
 
     def read_one(picture: Input) -> Reading:
         reading = read(picture.source, reader, options.length)

@@ -12,7 +12,6 @@ import orjson
 from digitpad.cli.inputs import Inputs
 from digitpad.cli.progress import say, shown
 from digitpad.errors import DigitpadError
-from digitpad.system.output_kinds import OutputKind, csv_kind
 from digitpad.system.outputs import is_stream, replacing
 from digitpad.system.workbook import WORKBOOK, Sheet, write_workbook
 
@@ -58,11 +57,6 @@ def save_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
 
 def is_workbook(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() in WORKBOOK.suffixes
-
-
-def spreadsheet_kind(path: Path | None, header: str) -> OutputKind:
-    """The name decides between a workbook and CSV with this header."""
-    return WORKBOOK if is_workbook(path) else csv_kind(header)
 
 
 def save_workbook(path: Path, sheets: Iterable[Sheet]) -> None:

@@ -1,14 +1,10 @@
 """`digitpad tables`: the ruled tables in each picture, as a spreadsheet."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from digitpad.cli.options import add_paths, add_reading_options
 from digitpad.cli.progress import say, shown
 from digitpad.errors import DigitpadError
-from digitpad.system.assets import weights_path
-from digitpad.system.output_kinds import ANNOTATED_PICTURE
-from digitpad.system.outputs import check_outputs
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -18,8 +14,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from digitpad.cli import table_output as output
-    from digitpad.cli.annotate import annotate_tables, plan_copies
-    from digitpad.cli.inputs import Input, each_input, find_inputs
+    from digitpad.cli.annotate import annotate_tables
+    from digitpad.cli.inputs import Input, each_input
+    from digitpad.cli.reading_setup import set_up
     from digitpad.cli.results import (
         as_records,
         exit_status,
@@ -27,24 +24,11 @@ def run(options: Namespace) -> int:
         print_json,
         save_csv,
         save_workbook,
-        spreadsheet_kind,
     )
-    from digitpad.reading.reader import load_reader
     from digitpad.reading.tables import Tables, read_tables
     from digitpad.system.workbook import Sheet
 
-    inputs = find_inputs(options.paths)
-    copies: dict[str, Path] = {}
-    if options.annotate:
-        inputs, copies = plan_copies(options.paths, inputs, options.annotate)
-    check_outputs(
-        [
-            (options.out, spreadsheet_kind(options.out, output.HEADER)),
-            *((copy, ANNOTATED_PICTURE) for copy in copies.values()),
-        ],
-        [*inputs.paths, weights_path(options.weights or "numbers")],
-    )
-    reader = load_reader(options.weights)
+    inputs, copies, reader = set_up(options, output.HEADER)
 
     def read_one(picture: Input) -> tuple[Tables, list[Sheet]]:
         tables = read_tables(picture.source, reader)

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from digitpad.digits.verdict import Status
-from digitpad.errors import DigitpadError, TooLarge
+from digitpad.errors import TooLarge
 from digitpad.reading.cells import read_cells
 from digitpad.reading.reader import Reader, load_reader
 from digitpad.reading.results import Alternative, Field, Rectangle
-from digitpad.reading.upright import read_upright
+from digitpad.reading.upright import check_rotation, read_upright
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.decode import decode
 from digitpad.vision.documents import Page, Source, pages_of
@@ -94,8 +94,7 @@ def read_tables(
     Each is turned `rotation` degrees clockwise, or else whichever way reads best. `before_page`
     may show progress, or raise to stop the work.
     """
-    if rotation not in (None, 0, 90, 180, 270):
-        raise DigitpadError("rotation must be 0, 90, 180 or 270")
+    check_rotation(rotation)
     reader = reader if isinstance(reader, Reader) else load_reader()
     pages = []
     for page in pages_of(source):

@@ -11,7 +11,6 @@ from itertools import count, product
 from typing import Any, BinaryIO
 
 from PIL import Image
-from xlsxwriter import Workbook
 
 from digitpad.system.output_kinds import HEAD_BYTES, OutputKind
 
@@ -50,6 +49,8 @@ def as_thumbnail(image: Image.Image) -> bytes:
 
 
 def write_workbook(sheets: Iterable[Sheet]) -> bytes:
+    from xlsxwriter import Workbook  # slow to import, and most runs write no workbook
+
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"author": AUTHOR})
@@ -60,7 +61,7 @@ def write_workbook(sheets: Iterable[Sheet]) -> bytes:
 
 
 class Writer:
-    def __init__(self, book: Workbook) -> None:
+    def __init__(self, book: Any) -> None:
         self.book = book
         self.names = {"history"}  # Excel keeps this one for itself
         self.style = cache(self.new_style)
