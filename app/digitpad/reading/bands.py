@@ -105,7 +105,7 @@ def close_band(
     slope = min(max(slope, -0.3), 0.3)
     rise = slope * (x - (left + right) / 2)
     top, bottom = (boxes[:, 1] - rise).min(), (boxes[:, 3] - rise).max()
-    height = max(size / fill, 1.1 * (bottom - top))
+    height = max(size / fill, 1.25 * (bottom - top))
     pitch = (characters[-1].box[2] - characters[0].box[0]) / len(characters) * HEIGHT / height
     crowding = USUAL_PITCH / max(STRETCH * pitch, 1) if len(characters) > 2 else 1
     stretch = STRETCH * width * min(max(crowding**0.6, 0.8), 1.7)

@@ -65,7 +65,7 @@ class Form:
         for x in (x for x in (x1, x2, *gaps) if self.chance.random() > missing):
             sides.append([(x + lean, y1 - over), (x - lean, y2 + over)])
         for side in sides:
-            self.draw([side], 255 * between(0.8 - missing, 1))
+            self.draw([side], 255 * between(0.8 - missing, 1) * (1 if rails else 0.5))
         self.runs_down = True
 
     def underline(self) -> None:

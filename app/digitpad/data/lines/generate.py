@@ -81,7 +81,7 @@ def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
         ink, printed, detail * (chance.choice([1, 1.9]) if writing.printed else 1), chance
     )
     if cropped and chance.random() < 0.25:  # a tight picture, filled out with plain paper
-        above, below = (size * (between(0, 0.2) + 0.17 * form.runs_down) for _ in range(2))
+        above, below = (size * (between(0, 0.2) + 0.24 * form.runs_down) for _ in range(2))
         paper = np.median(grey[::4, ::4])
         grey[: max(0, round(top - above))] = grey[max(0, round(top + size + below + 1)) :] = paper
     return Line(as_strip(grey), writing.text, boxes)

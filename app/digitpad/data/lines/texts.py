@@ -36,7 +36,7 @@ def number(chance: Random, room: int) -> str:
     if count >= 2 and kind < 0.36:
         return with_signs(chance, count, chance.choice("...,,"), 3 if count > 4 else None)
     if count >= 3 and kind < 0.52:
-        return with_signs(chance, count - 1, chance.choice("////---+++::"))
+        return with_signs(chance, count - 1, chance.choice("/////---+++::"))
     if count >= 6 and kind < 0.6:
         sign = chance.choice("///..-:")
         year = digits(chance, 2) if count < 9 else f"20{digits(chance, 2)}"

@@ -70,13 +70,16 @@ class Writer:
         spacings = [(-0.06, 0.08), (0.03, 0.2), (0.05, 0.25), (0.1, 0.35), (0.15, 0.45), (0.35, 1)]
         self.gap = chance.uniform(*((0.05, 0.22) if self.printed else chance.choice(spacings)))
         self.joins = 0 if self.printed or self.gap > 0.4 else chance.choice([0, 0, 0, 0.25, 0.7])
-        self.small_zeros = chance.random() < 0.25 and not self.printed
+        self.small_zeros = chance.random() < 0.3 and not self.printed
+        self.hurried_zeros = chance.random() < 0.3 and not self.printed and self.gap < 0.4
 
     def any_hand(self) -> Hand:
         return self.chance.choices(self.glyphs.hands, self.glyphs.weights)[0]
 
     def digit(self, character: str) -> Glyph:
-        if character not in self.habits or self.chance.random() < 0.5:
+        if character not in self.habits or self.chance.random() < (
+            0.3 if character == "1" else 0.5
+        ):
             hand = self.any_hand() if self.chance.random() < self.mixing else self.hand
             self.habits[character] = self.chance.choice(hand[character])
         return self.habits[character]
@@ -107,6 +110,8 @@ class Writer:
             gap = self.gap + self.mess * chance.gauss(0, 0.04 + 0.15 * max(self.gap, 0))
             if gap < 0.15 and any(self.is_thin(c) for c in text[index : index + 2]):
                 gap = max(gap, 0) + 0.1  # or it would be lost in its neighbour
+            if self.hurried_zeros and text[index : index + 2] == "00":
+                gap = chance.uniform(-0.06, 0.1)
             x += max(gap, -0.11) * size
         return writing
 
@@ -149,7 +154,11 @@ class Writer:
             )
         if character == "1":  # stretched, it would be a 7
             wide = min(wide, 1.15 * tall)
-            if glyph.width < 0.2 and not self.printed and chance.random() < 0.3:
+            plain = glyph.width < 0.2 and not self.printed
+            if plain and chance.random() < 0.2:  # taller than the rest, and yet no border
+                more = chance.uniform(0.05, 0.35)
+                y, tall = y - more * chance.random(), tall + more
+            elif plain and chance.random() < 0.25:
                 lean = chance.uniform(0, 0.3)  # leaning, it is still shorter than a slash
                 return (
                     writing.put(glyph, index, x + lean / 3, y, wide, min(tall, 1.05), lean)
@@ -161,7 +170,8 @@ class Writer:
         """Let the pen run on from the last digit but one to the last."""
         index = writing.owners[-1]
         pair = writing.text[index - 1 : index + 1]
-        if self.chance.random() > self.joins * (1.4 if pair == "00" else 0.6) or pair[1] == "1":
+        likely = 0.8 if pair == "00" and self.hurried_zeros else 0.6 * self.joins
+        if self.chance.random() > likely or pair[1] == "1":
             return
         before, after = writing.paths[writing.owners.index(index - 1)], writing.paths[-1]
         if pair[0] in "058":
@@ -246,9 +256,9 @@ class Writer:
         if kind < (0.3 if is_alone else 0.6) and not self.printed:
             tall = chance.uniform(0.6, 1.2)
             return writing.put(chance.choice(self.glyphs.others), index, x, 1 - tall, tall, tall)
-        if writing.text == "?" and kind > 0.93:
+        if writing.text == "?" and kind > 0.9:
             return self.put_bubbles(writing, x)
-        if writing.text == "?" and kind > 0.8:  # a heading of several short lines
+        if writing.text == "?" and kind > 0.78:  # a heading of several short lines
             count = chance.choice([2, 2, 3])
             size = chance.uniform(0.6, 0.9) / count
             return max(
@@ -292,8 +302,8 @@ class Writer:
         """Rings to choose among, each with a letter in it, and some inked in."""
         turn = np.linspace(0, 2 * np.pi, 17)
         ring = as_glyph([np.column_stack([np.cos(turn), np.sin(turn)])])
-        gap = self.chance.uniform(0, 0.4)
-        for _ in range(self.chance.randint(2, 5)):
+        gap = self.chance.choice([0, self.chance.uniform(0, 0.4)])
+        for _ in range(self.chance.randint(2, 6)):
             letter = self.script[self.chance.choice(string.ascii_uppercase)][0]
             writing.put(letter, 0, x + 0.5 - letter.width / 4, 0.25, 0.5, 0.5)
             x = writing.put(ring._replace(filled=self.chance.random() < 0.2), 0, x) + gap
