@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import orjson
+import msgspec
 
 from digitpad.cli.inputs import Inputs
 from digitpad.cli.progress import say, shown
@@ -37,7 +37,7 @@ def as_cell(name: str) -> str:
 
 
 def print_json(records: list[Record]) -> None:
-    sys.stdout.buffer.write(orjson.dumps(records, option=orjson.OPT_APPEND_NEWLINE))
+    sys.stdout.buffer.write(msgspec.json.encode(records) + b"\n")
 
 
 def as_csv(header: str, rows: Iterable[Sequence[object]]) -> str:

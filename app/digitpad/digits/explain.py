@@ -23,15 +23,21 @@ REACH = 1.5  # pixels over which credit is shared: about the width of a stroke
 @dataclass
 class LayerView:
     name: str
+    """Such as `convolution 2`."""
     kind: Literal["convolution", "dense", "output"]
+    """The values of `output` are the ten probabilities."""
     shape: list[int]
+    """Channels, height and width for a convolution; else the number of units."""
     values: list[Any]
+    """What the layer passes on, as nested lists of that shape."""
 
 
 @dataclass
 class RunnerUp:
     digit: int
+    """0 to 9."""
     evidence: list[list[float]]
+    """28 rows, -1 to 1. Positive speaks for this digit, negative against it."""
 
 
 @dataclass
@@ -41,8 +47,11 @@ class Explanation(Prediction):
     evidence: list[list[float]]
     """28 rows, -1 to 1. Positive speaks for `evidence_digit`, negative against it."""
     evidence_digit: int | None
+    """The digit that was asked for, else the likeliest."""
     runner_up: RunnerUp | None
+    """The likeliest other digit."""
     layers: list[LayerView]
+    """Each layer of weights, in order. Empty for a blank picture."""
 
 
 def explain(

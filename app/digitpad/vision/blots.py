@@ -25,15 +25,34 @@ class Blot(NamedTuple):
 def find_blots(ink: Pixels) -> list[Blot]:
     # What counts as a rule depends on the size of the writing, which is seen once rules are gone.
     longest = max(min(ink.shape) / 12, 32)
-    blots = blots_in(without_rules(ink, longest), ink)
+    rest = without_rules(ink, longest)
+    blots, least = blots_in(rest, ink), height_of_cut_characters(ink, rest)
     for _ in range(3):
-        if (needed := RULE * writing_height(blots)) < longest:
+        if (needed := RULE * max(writing_height(blots), least)) < longest:
             break
         longest = 1.2 * needed
         blots = blots_in(without_rules(ink, longest), ink)
     if not any(blot.handmade for blot in blots):  # perhaps there are only straight 1s
         blots += [b for b in blots_in(ink, ink) if b.handmade and b.box.width < b.box.height / 3]
     return blots
+
+
+def height_of_cut_characters(ink: Pixels, rest: Pixels) -> int:
+    """Large characters lose their straight parts too, but unlike a form they keep much of their
+    ink in `rest`, and no column crosses them more than a few times."""
+    inked = (ink > max(FAINTEST, ink.max() // 3)).view(np.uint8)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(inked)
+    kept = np.bincount(labels[rest > ink // 2], minlength=count) / stats[:, cv2.CC_STAT_AREA].clip(
+        1
+    )
+    cut = np.flatnonzero((kept[1:] > 0.15) & (kept[1:] < 0.9)) + 1
+    for label in sorted(cut.tolist(), key=lambda label: -stats[label, cv2.CC_STAT_HEIGHT])[:20]:
+        box = Box(*stats[label, :4].tolist())
+        own = labels[box.region] == label
+        crossings = np.count_nonzero(own[1:] > own[:-1]) / box.width
+        if crossings < 4 and box.height / 4 < box.width < 4 * box.height and own.mean() > 0.06:
+            return box.height
+    return 0
 
 
 def without_rules(ink: Pixels, longest: float) -> Pixels:
@@ -68,16 +87,8 @@ def blots_in(ink: Pixels, with_rules: Pixels) -> list[Blot]:
         handmade = is_curved(own) or (
             box.height > 2 * box.width and is_alone(box, with_rules, peak)
         )
-        blots.append(
-            Blot(
-                Box(box.x + 1, box.y + 1, box.width - 2, box.height - 2)
-                if min(box[2:]) > 2
-                else box,
-                peak,
-                peak / darkest,
-                handmade,
-            )
-        )
+        x, y, width, height = cv2.boundingRect(own.view(np.uint8))
+        blots.append(Blot(Box(box.x + x, box.y + y, width, height), peak, peak / darkest, handmade))
     return blots
 
 
