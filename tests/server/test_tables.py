@@ -1,7 +1,9 @@
 import io
 
 import openpyxl
+from PIL import Image
 
+from samples import encode
 from table_accuracy import score
 from table_samples import MARKS, generated, photographed, printed_document
 
@@ -20,8 +22,16 @@ def test_options_are_obeyed_or_refused(client):
     document = printed_document([MARKS])
     (page,) = client.post("/tables?rotation=90", content=document).json()["pages"]
     assert (page["rotation"], len(page["tables"][0]["rows"])) == (90, 3)
+    assert client.post("/read?rotation=180", content=document).json()["rotation"] == 180
     for query, status in {"rotation=45": 422, "page=2": 422, "model=none": 404}.items():
         assert client.post(f"/tables?{query}", content=document).status_code == status
+
+
+def test_upside_down_photos_of_single_digits_are_turned(client, check):
+    for name in ("image129.jpg", "image163.jpg"):
+        with Image.open(check / "grids" / name) as photo:
+            answer = client.post("/tables", content=encode(photo.rotate(180))).json()
+        assert answer["pages"][0]["rotation"] == 180
 
 
 def test_a_sample_of_photos_keeps_its_shape_and_ok_can_be_trusted(client, check):
@@ -32,4 +42,5 @@ def test_a_sample_of_photos_keeps_its_shape_and_ok_can_be_trusted(client, check)
     ]
     result = score(client, samples)
     assert result.right_shape == result.photos
+    assert result.exact >= 0.85 * result.cells
     assert result.ok_and_wrong <= 0.005 * result.cells

@@ -11,7 +11,8 @@ from digitpad.errors import TooLarge
 from digitpad.reading.cells import read_cells
 from digitpad.reading.reader import Reader, load_reader
 from digitpad.reading.results import Alternative, Field, Rectangle
-from digitpad.reading.upright import check_rotation, read_upright
+from digitpad.reading.upright import ENOUGH, MARGIN, check_rotation, legibility
+from digitpad.reading.verdict import count_digits
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.decode import decode
 from digitpad.vision.documents import Page, Source, pages_of
@@ -20,7 +21,8 @@ from digitpad.vision.normalise import CLOSE_LOOK
 from digitpad.vision.paper import to_grey
 
 MAX_CELLS = 5_000  # on one page
-TURN_SAMPLE = 40  # written cells: enough to tell which way up a page is
+TURN_SAMPLE = 30  # written cells: enough to tell which way up a page is
+SURELY_UPRIGHT = 0.3  # legibility for each digit: about 0.4 upright, under 0.2 upside down
 NO_TABLE = "no ruled table was found"
 
 
@@ -144,13 +146,17 @@ def upright_turn(grey: Pixels, grids: list[Grid], fields: list[Field], reader: R
     written = [index for index, field in enumerate(fields) if field.text]
     sample = np.random.default_rng(0).permutation(written)[:TURN_SAMPLE]
 
-    def read_turned(degrees: int) -> list[Field]:
-        if not degrees:
-            return [fields[index] for index in sample]
-        crops = (turned(with_dark_ink(cells[index].crop(grey)), degrees) for index in sample)
-        return read_cells(crops, reader)
-
-    return read_upright(read_turned, lambda found: found)[0]
+    as_it_came = legibility([fields[index] for index in sample])
+    if as_it_came >= SURELY_UPRIGHT * max(1, sum(count_digits(fields[i].text) for i in sample)):
+        return 0
+    # Confidence alone would not tell: short numbers often read confidently upside down.
+    crops = [with_dark_ink(cells[index].crop(grey)) for index in sample]
+    scores = {
+        degrees: legibility(read_cells((turned(crop, degrees) for crop in crops), reader))
+        for degrees in (90, 180, 270)
+    }
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= max(ENOUGH, MARGIN * as_it_came) else 0
 
 
 def as_table(grid: Grid, fields: Iterator[Field], scale: Pixels, size: tuple[int, int]) -> Table:

@@ -15,6 +15,15 @@ Normalize = Annotated[bool, Query(description="`false` only resizes the picture 
 PageNumber = Annotated[
     int | None, Query(ge=1, le=MAX_PAGES, description="The page of a PDF or TIFF, from 1")
 ]
+Rotation = Annotated[
+    int | None,
+    Query(
+        ge=0,
+        le=270,
+        multiple_of=90,
+        description="Degrees to turn each page clockwise. By default, whatever reads best.",
+    ),
+]
 
 
 async def this_worker(request: Request) -> Worker:

@@ -1,26 +1,14 @@
 """Ruled tables."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from digitpad.errors import TooLarge
 from digitpad.reading.tables import Tables, read_tables
-from digitpad.server.dependencies import LineReader, PageNumber, Submitted
+from digitpad.server.dependencies import LineReader, PageNumber, Rotation, Submitted
 from digitpad.server.limits import MAX_BATCH_PIXELS
 from digitpad.server.openapi import described, picture_body, problems
 from digitpad.server.queues import stop_if_client_left
 from digitpad.vision.documents import Source, count_pixels
-
-Rotation = Annotated[
-    int | None,
-    Query(
-        ge=0,
-        le=270,
-        multiple_of=90,
-        description="Degrees to turn each page clockwise. By default, whatever reads best.",
-    ),
-]
 
 router = APIRouter(responses=problems())
 
