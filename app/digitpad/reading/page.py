@@ -7,6 +7,7 @@ import numpy as np
 from digitpad.reading.bands import WIDE_GAP, read_band
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
+from digitpad.reading.second_opinion import consult_digit_model
 from digitpad.reading.verdict import confidence_of, count_digits
 from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
@@ -61,6 +62,7 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
         note_unread([blot for blot in blots if is_unread(blot, passages, size, inside)], passages)
     for passage in passages:
         passage.fit_boxes([blot.box for blot in blots])
+        consult_digit_model(passage, page.grey)
         passage.to_picture[:2] = page.to_picture
     return Rows(in_rows(passages), blank_chance)
 
