@@ -1,4 +1,4 @@
-"""Measure a model through the real HTTP path, and print the model card's tables.
+"""Measure a digit model through the real HTTP path, and print the model card's tables.
 
 python scripts/accuracy.py CHECK [--weights FILE] [--most N]
 """
@@ -7,7 +7,6 @@ import argparse
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -55,10 +54,6 @@ def is_ok(answer: dict[str, Any], _: str) -> bool:
     return answer["status"] == "ok"
 
 
-def has_sign(answer: dict[str, Any], truth: str) -> bool:
-    return all(sign in answer["text"] for sign in truth if not sign.isdigit())
-
-
 def ask(client: httpx.Client, route: str, questions: Iterable[samples.Sample]) -> Answers:
     def post(sample: samples.Sample) -> tuple[dict[str, Any], str]:
         return client.post(route, content=sample[0]).raise_for_status().json(), sample[1]
@@ -76,25 +71,6 @@ def measure_digits(client: httpx.Client, check: Path, most: int | None) -> dict[
     sets |= {"scans": samples.scans(check, most), "photos": samples.photos(check)}
     sets["several digits"] = samples.numbers(check, most)
     return {name: ask(client, "/predict", questions) for name, questions in sets.items()}
-
-
-def measure_numbers(client: httpx.Client, check: Path, most: int | None) -> dict[str, Answers]:
-    sets = {"numbers": samples.numbers(check, most), "pages": samples.pages(check)}
-    for style in ("bare", "ruled", "boxes"):
-        sets[f"six scans, {style}"] = samples.scanned_rows(check, style, min(most or 300, 300))
-    sets["with a point or minus"] = samples.numbers(check, min(most or 600, 600), signs=True)
-    return {name: ask(client, "/read", questions) for name, questions in sets.items()}
-
-
-def page_figures(pages: Answers) -> tuple[bool, float]:
-    """Whether every line was found, and the share of digits that were read."""
-    texts = [(answer["text"], truth) for answer, truth in pages.pairs]
-    lines = all(text.count("\n") == truth.count("\n") for text, truth in texts)
-    bare = [(text.replace("\n", ""), truth.replace("\n", "")) for text, truth in texts]
-    matched = sum(
-        block.size for pair in bare for block in SequenceMatcher(None, *pair).get_matching_blocks()
-    )
-    return lines, matched / sum(len(truth) for _, truth in bare)
 
 
 def print_table(results: dict[str, Answers], no_truth: tuple[str, ...] = ()) -> None:
@@ -125,17 +101,6 @@ def main() -> None:
             kept = real.where(lambda answer, _, least=least: (answer["confidence"] or 0) >= least)
             print(f"| {least} | {len(kept) / len(real):.2%} | {1 - kept.right:.2%} |")
         print()
-        numbers = measure_numbers(client, args.check, args.most)
-    signed = numbers["with a point or minus"]
-    numbers["all without a sign"] = sum(
-        (a for a in numbers.values() if a is not signed), Answers([])
-    )
-    print_table(numbers)
-    print(
-        "Pages: every line found: {}; digits read: {:.1%}".format(*page_figures(numbers["pages"]))
-    )
-    lost = signed.where(lambda *pair: is_ok(*pair) and not has_sign(*pair))
-    print(f"Signs: in the text: {signed.share(has_sign):.1%}; `ok` with it missing: {len(lost)}")
 
 
 if __name__ == "__main__":

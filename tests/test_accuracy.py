@@ -11,11 +11,6 @@ def digits(client, check):
     return accuracy.measure_digits(client, check, most=600)
 
 
-@pytest.fixture(scope="module")
-def numbers(client, check):
-    return accuracy.measure_numbers(client, check, most=200)
-
-
 def test_mnist(best, mnist_test):
     assert evaluate(best.model, mnist_test).accuracy >= 0.9965
 
@@ -41,28 +36,3 @@ def test_ok_can_be_trusted(digits):
     assert digits["doodles"].ok <= 0.03
     assert digits["letters"].ok <= 0.05
     assert digits["several digits"].ok == 0
-
-
-@pytest.mark.parametrize(
-    ("name", "least"),
-    [
-        ("numbers", 0.92),
-        ("six scans, bare", 0.87),
-        ("six scans, ruled", 0.87),
-        ("six scans, boxes", 0.87),
-    ],
-)
-def test_numbers(numbers, name, least):
-    assert numbers[name].right >= least
-
-
-def test_pages(numbers):
-    every_line, digits_read = accuracy.page_figures(numbers["pages"])
-    assert every_line
-    assert digits_read >= 0.97
-
-
-def test_signs_are_never_lost_silently(numbers):
-    signed = numbers["with a point or minus"]
-    assert signed.share(accuracy.has_sign) >= 0.9
-    assert signed.where(accuracy.is_ok).share(accuracy.has_sign) == 1

@@ -1,17 +1,19 @@
 """Whole numbers: one or several lines of them, with nothing dropped."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from digitpad.digits.classify import Classifier
 from digitpad.digits.verdict import Status
 from digitpad.errors import DigitpadError
 from digitpad.reading.decoding import Guess
 from digitpad.reading.layout import passages_in
+from digitpad.reading.page import SMALL_FIELD
 from digitpad.reading.parts import Parts
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader, load_reader
 from digitpad.reading.results import Reading
-from digitpad.reading.upright import check_rotation, read_upright
+from digitpad.reading.upright import check_rotation, upright_turn
 from digitpad.reading.verdict import LEAST_ALTERNATIVE, count_digits
 from digitpad.vision.decode import Source, decode
 from digitpad.vision.grids import turned
@@ -40,6 +42,7 @@ def read(
     picture = decode(source, CLOSE_LOOK)
     grey, reach = dark_on_light(picture.pixels)
 
+    @cache
     def read_turned(degrees: int) -> Reading:
         page = turned(grey, degrees)
         size = (picture.height, picture.width) if degrees % 180 else (picture.width, picture.height)
@@ -56,9 +59,11 @@ def read(
             status, text, parts.digits, parts.marks, *size, reader.name, parts.fields, degrees
         )
 
-    if rotation is not None:
-        return read_turned(rotation)
-    return read_upright(read_turned, lambda reading: reading.fields)[1]
+    reading = read_turned(rotation or 0)
+    # A small field is cut from its form the right way up, and holds too little to turn it on.
+    if rotation is not None or (min(grey.shape) < SMALL_FIELD and grey.shape[0] < grey.shape[1]):
+        return reading
+    return read_turned(upright_turn(reading.fields, lambda degrees: read_turned(degrees).fields))
 
 
 def fit_to_length(passages: Sequence[Passage], length: int) -> None:

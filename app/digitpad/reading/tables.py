@@ -11,8 +11,7 @@ from digitpad.errors import TooLarge
 from digitpad.reading.cells import read_cells
 from digitpad.reading.reader import Reader, load_reader
 from digitpad.reading.results import Alternative, Field, Rectangle
-from digitpad.reading.upright import ENOUGH, MARGIN, check_rotation, legibility
-from digitpad.reading.verdict import count_digits
+from digitpad.reading.upright import check_rotation, upright_turn
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.decode import decode
 from digitpad.vision.documents import Page, Source, pages_of
@@ -22,7 +21,6 @@ from digitpad.vision.paper import to_grey
 
 MAX_CELLS = 5_000  # on one page
 TURN_SAMPLE = 30  # written cells: enough to tell which way up a page is
-SURELY_UPRIGHT = 0.3  # legibility for each digit: about 0.4 upright, under 0.2 upside down
 NO_TABLE = "no ruled table was found"
 
 
@@ -123,7 +121,7 @@ def read_table_page(source: Source, reader: Reader, rotation: int | None) -> Tab
     if sum(len(grid.blocks) for grid in grids) > MAX_CELLS:
         raise TooLarge(f"the page is over the limit of {MAX_CELLS:,} cells")
     fields = read_cells(crops_of(grey, grids), reader)
-    turn = upright_turn(grey, grids, fields, reader) if rotation is None else 0
+    turn = table_turn(grey, grids, fields, reader) if rotation is None else 0
     rotation = rotation or turn
     if turn:
         grids = in_reading_order([grid.turned(rotation, grey.shape) for grid in grids])
@@ -140,23 +138,17 @@ def crops_of(grey: Pixels, grids: list[Grid]) -> Iterator[Pixels]:
     return (with_dark_ink(cell.crop(grey)) for grid in grids for cell in grid.cells)
 
 
-def upright_turn(grey: Pixels, grids: list[Grid], fields: list[Field], reader: Reader) -> int:
+def table_turn(grey: Pixels, grids: list[Grid], fields: list[Field], reader: Reader) -> int:
     """Judged on a sample of the cells. `fields` are all of them, read as the page came."""
     cells = [cell for grid in grids for cell in grid.cells]
     written = [index for index, field in enumerate(fields) if field.text]
     sample = np.random.default_rng(0).permutation(written)[:TURN_SAMPLE]
 
-    as_it_came = legibility([fields[index] for index in sample])
-    if as_it_came >= SURELY_UPRIGHT * max(1, sum(count_digits(fields[i].text) for i in sample)):
-        return 0
-    # Confidence alone would not tell: short numbers often read confidently upside down.
-    crops = [with_dark_ink(cells[index].crop(grey)) for index in sample]
-    scores = {
-        degrees: legibility(read_cells((turned(crop, degrees) for crop in crops), reader))
-        for degrees in (90, 180, 270)
-    }
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= max(ENOUGH, MARGIN * as_it_came) else 0
+    def read_turned(degrees: int) -> list[Field]:
+        crops = (turned(with_dark_ink(cells[index].crop(grey)), degrees) for index in sample)
+        return read_cells(crops, reader)
+
+    return upright_turn([fields[index] for index in sample], read_turned)
 
 
 def as_table(grid: Grid, fields: Iterator[Field], scale: Pixels, size: tuple[int, int]) -> Table:

@@ -1,15 +1,12 @@
 """Which way up a page is: the way that reads best."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from digitpad.errors import DigitpadError
 from digitpad.reading.results import Field
 
-Result = TypeVar("Result")
-
 TELLING = "23457"  # a turned 0, 1, 6, 8 or 9 is still some digit
-PLAUSIBLE = 0.5  # a page on which most numbers are this likely is upright already
+SURELY_UPRIGHT = 0.3  # legibility for each character: about 0.4 upright, under 0.2 upside down
 ENOUGH = 1.8  # confident telling digits, to turn a page on
 MARGIN = 2.5  # times as many as the page has the way it came
 
@@ -19,22 +16,16 @@ def check_rotation(degrees: int | None) -> None:
         raise DigitpadError("rotation must be 0, 90, 180 or 270")
 
 
-def read_upright(
-    read_turned: Callable[[int], Result], fields_of: Callable[[Result], Sequence[Field]]
-) -> tuple[int, Result]:
-    """The degrees clockwise that make the page upright, and `read_turned`'s result for them."""
-    as_it_came = read_turned(0)
-    fields = fields_of(as_it_came)
-    written = [field for field in fields if field.text]
-    if 2 * sum(
-        field.status != "not_a_digit" and field.confidence > PLAUSIBLE for field in written
-    ) >= len(written):
-        return 0, as_it_came
-    turned = [(degrees, read_turned(degrees)) for degrees in (90, 180, 270)]
-    best = max(turned, key=lambda pair: legibility(fields_of(pair[1])))
-    if legibility(fields_of(best[1])) >= max(ENOUGH, MARGIN * legibility(fields)):
-        return best
-    return 0, as_it_came
+def upright_turn(fields: Sequence[Field], read_turned: Callable[[int], Sequence[Field]]) -> int:
+    """The degrees clockwise that make a page upright. `fields` are its reading as it came."""
+    as_it_came = legibility(fields)
+    characters = sum(len(field.text) for field in fields)
+    # Confidence alone would not tell: short numbers often read confidently upside down.
+    if as_it_came >= SURELY_UPRIGHT * characters:
+        return 0
+    scores = {degrees: legibility(read_turned(degrees)) for degrees in (90, 180, 270)}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= max(ENOUGH, MARGIN * as_it_came) else 0
 
 
 def legibility(fields: Sequence[Field]) -> float:

@@ -1,7 +1,5 @@
 """Finding the handwriting in a picture."""
 
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 
@@ -13,18 +11,13 @@ from digitpad.vision.ruled_lines import erase_rules
 THUMBNAIL = 32  # pixels a side; too few to hold a shadow, a ruled line or a speck
 
 
-class Ink(NamedTuple):
-    marks: list[Mark]
-    cells: list[Box]  # printed boxes
-
-
-def find_ink(pixels: Pixels) -> Ink:
+def find_ink(pixels: Pixels) -> list[Mark]:
     if max(pixels.shape[:2]) <= THUMBNAIL and (marks := on_flat_paper(to_grey(pixels))) is not None:
-        return Ink(marks, [])
+        return marks
     strength, noise = remove_paper(pixels)
     firm = max(FAINTEST, 1.5 * noise)
     darkest = int(strength.max())
-    cells = erase_rules(strength, max(noise, FAINTEST / 2, 0.12 * darkest))
+    erase_rules(strength, max(noise, FAINTEST / 2, 0.12 * darkest))
     firm = max(firm, min(0.3 * darkest, 2 * FAINTEST))  # erased lines leave a trace
     page = Box(0, 0, strength.shape[1], strength.shape[0])
 
@@ -39,7 +32,7 @@ def find_ink(pixels: Pixels) -> Ink:
             strength[edge.box.region][cv2.dilate(edge.ink, np.ones((5, 5), np.uint8)) > 0] = 0
         peak = max([int(mark.ink.max()) for mark in writing or marks])
         writing = without_edges(marks_up_to(peak), page)
-    return Ink([at_full_strength(mark) for mark in without_dust(writing, page)], cells)
+    return [at_full_strength(mark) for mark in without_dust(writing, page)]
 
 
 def on_flat_paper(grey: Pixels) -> list[Mark] | None:

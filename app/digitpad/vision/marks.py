@@ -102,15 +102,6 @@ def merge(marks: Sequence[Mark]) -> Mark:
     return Mark(whole, ink)
 
 
-def distance(mark: Mark, other: Mark) -> float:
-    """The least distance between the ink of two marks."""
-    whole = around([mark.box, other.box])
-    paper = np.ones((whole.height, whole.width), np.uint8)
-    paper[other.box.within(whole).region] = other.ink == 0
-    reach = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[mark.box.within(whole).region]
-    return float(reach[mark.ink > 0].min())
-
-
 def connected_marks(strength: Pixels, faint: float, firm: float, least: int = 1) -> list[Mark]:
     """Each patch of `least` or more pixels above `faint` that somewhere reaches `firm`."""
     inked = (strength > int(faint)).view(np.uint8)

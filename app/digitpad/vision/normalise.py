@@ -31,7 +31,7 @@ def normalise(source: Source) -> Digit | None:
     source = select_page(source)  # a pipe can be read only once
     for enough in (GLANCE, CLOSE_LOOK):
         picture = decode(source, enough)
-        marks = belonging_together(find_ink(picture.pixels).marks)
+        marks = belonging_together(find_ink(picture.pixels))
         whole = merge(marks) if marks else None
         if not picture.was_shrunk or (whole and whole.box.size >= 40):
             break

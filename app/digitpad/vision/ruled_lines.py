@@ -1,4 +1,4 @@
-"""Erasing printed lines: ruled and squared paper, underlines, frames and a form's boxes.
+"""Erasing printed lines round one digit: ruled and squared paper, underlines, frames and a form's boxes.
 
 The danger is that a 1, or the bar of a 7, is a straight line too. So a line counts as printed
 only if it is far longer than the writing, or is part of a rectangle that has writing inside.
@@ -14,11 +14,10 @@ from digitpad.vision.paper import quantile, square
 SMALLEST = 40  # pixels across the smallest structure worth looking at
 
 
-def erase_rules(strength: Pixels, faint: float) -> list[Box]:
-    """Erase the printed lines from `strength`, in place. Returns the boxes that they formed."""
+def erase_rules(strength: Pixels, faint: float) -> None:
+    """Erase the printed lines from `strength`, in place."""
     page = Box(0, 0, strength.shape[1], strength.shape[0])
     inked = (strength > int(faint)).view(np.uint8)
-    cells = []
     marks = connected_marks(strength, faint, faint, least=SMALLEST // 2)
     upright = [mark for mark in marks if mark.box.width < 2.5 * mark.box.height]
     writing = typical(upright, [mark.box.height for mark in upright]) if upright else 0
@@ -44,11 +43,6 @@ def erase_rules(strength: Pixels, faint: float) -> list[Box]:
         if is_writing(cleaned > faint, mark, inked, page, across + down):
             continue
         strength[mark.box.region] = cleaned
-        if len(across) <= 2 or not (
-            spans(mark.box.width, page.width) and spans(mark.box.height, page.height)
-        ):
-            cells += enclosed(printed, mark.box)  # squared paper is not a form
-    return cells
 
 
 def printed_lines(
@@ -246,25 +240,3 @@ def is_writing(rest: Pixels, mark: Mark, inked: Pixels, page: Box, found: list[M
     narrow = mark.box.width < 1.6 * mark.box.height
     stands_in_box = left.height > 0.25 * mark.box.height and len(found) >= 4
     return fills_page and is_alone and narrow and len(found) <= 3 and not stands_in_box
-
-
-def enclosed(printed: Pixels, origin: Box) -> list[Box]:
-    """The boxes between the lines."""
-    sealed = cv2.dilate(printed, square(3))
-    if (
-        sealed[-len(sealed) // 4 :].any(axis=0).all()
-        and not sealed[: len(sealed) // 4].any(axis=0).all()
-    ):
-        # A comb is open at the top: put a lid on it, just below the tips of its teeth.
-        tips = [int(sealed[:, side].argmax()) + 2 for side in (2, -3)]
-        cv2.line(sealed, (0, tips[0]), (origin.width - 1, tips[1]), [1], 2)
-    _, _, stats, _ = cv2.connectedComponentsWithStats(1 - sealed, connectivity=4)
-    return [
-        Box(x + origin.x, y + origin.y, width, height)
-        for x, y, width, height, area in stats[1:].tolist()
-        if min(x, y) > 0
-        and x + width < origin.width
-        and y + height < origin.height
-        and area > 0.6 * width * height
-        and width > 8
-    ]

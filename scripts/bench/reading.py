@@ -1,0 +1,74 @@
+"""RapidOCR's recogniser on the sets of number_accuracy.py; and its time for a cell, beside ours.
+
+python scripts/bench/reading.py CHECK accuracy|speed
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+from rapidocr import RapidOCR
+from timing import in_turn, report
+
+import digitpad
+import samples
+from digitpad.system.threads import configure_process
+from number_accuracy import as_scored, number_sets
+
+
+def peer() -> Callable[[bytes, bool], str]:
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    engine = RapidOCR(params=threads | {"Global.log_level": "error"})
+
+    def read(file: bytes, crop: bool) -> str:
+        picture = cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_COLOR)
+        if crop:  # the recogniser expects a tight line, which its detector would have found
+            grey = picture.min(axis=2)
+            ink = cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, np.ones((31, 31), np.uint8)) > 40
+            x, y, width, height = cv2.boundingRect(ink.view(np.uint8))
+            room = height // 6
+            picture = picture[
+                max(y - room, 0) : y + height + room, max(x - room, 0) : x + width + room
+            ]
+        return "".join(engine(picture, use_det=False, use_cls=False).txts or ()).replace(" ", "")
+
+    return read
+
+
+def accuracy(check: Path) -> None:
+    read = peer()
+    for name, questions in number_sets(check, None).items():
+        crop = name not in ("cells", "cheques")
+        right = [
+            as_scored(name, read(file, crop)) == as_scored(name, text) for file, text in questions
+        ]
+        print(f"| {name} | {len(right):,} | {np.mean(right):.1%} |", flush=True)
+
+
+def speed(check: Path) -> None:
+    files, read = [file for file, _ in samples.labelled(check / "cells.zip", 200)], peer()
+
+    def milliseconds(work: Callable[[bytes], object]) -> float:
+        work(files[0])
+        start = time.process_time()
+        for file in files:
+            work(file)
+        return 1000 * (time.process_time() - start) / len(files)
+
+    contenders = {
+        "digitpad": lambda: milliseconds(digitpad.read),
+        "RapidOCR, recognition only": lambda: milliseconds(lambda file: read(file, False)),
+    }
+    report("`digitpad.read`, one cell, ms of CPU", in_turn(3, contenders))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", type=Path)
+    parser.add_argument("part", choices=["accuracy", "speed"])
+    options = parser.parse_args()
+    configure_process()
+    {"accuracy": accuracy, "speed": speed}[options.part](options.check)
