@@ -42,6 +42,13 @@ def check():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    if not (folder := os.environ.get("DIGITPAD_CASES")) or not Path(folder).is_dir():
+        pytest.skip("the cases are not in the repository: point DIGITPAD_CASES at them")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
 def best():
     return digitpad.load()
 

@@ -46,9 +46,11 @@ def test_tilt_and_slant(best, text, tilt, slant):
 )
 def test_any_picture_gives_a_consistent_reading(best, pixels, zoom, length):
     reading = digitpad.read(np.kron(pixels, np.ones((zoom, zoom), np.uint8)), best, length)
-    assert len(reading.text.replace("\n", "")) == len(reading.digits) + len(reading.marks)
+    assert len("".join(reading.text.split())) == len(reading.digits) + len(reading.marks)
     assert (reading.status == "blank") == (reading.text == "")
-    for part in [*reading.digits, *reading.marks]:
+    assert [field.text for field in reading.fields] == reading.text.split()
+    for part in [*reading.digits, *reading.marks, *reading.fields]:
+        assert 0 <= getattr(part, "confidence", 0) <= 1
         x, y, width, height = part.box
         assert 0 <= x < x + width <= reading.width
         assert 0 <= y < y + height <= reading.height

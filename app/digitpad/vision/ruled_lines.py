@@ -1,4 +1,4 @@
-"""Erasing printed lines round one digit: ruled and squared paper, underlines, frames and a form's boxes.
+"""Erasing printed lines round one digit: ruled and squared paper, underlines, frames and boxes.
 
 The danger is that a 1, or the bar of a 7, is a straight line too. So a line counts as printed
 only if it is far longer than the writing, or is part of a rectangle that has writing inside.
