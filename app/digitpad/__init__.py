@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from digitpad.reading.tables import Tables, read_tables
     from digitpad.vision.documents import pages_of, select_page
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 __all__ = [
     "Classifier",
     "DigitpadError",
