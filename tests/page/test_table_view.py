@@ -70,8 +70,8 @@ def test_next_doubtful_goes_through_every_page_by_keyboard(clerk):
     def doubt_one_cell(route):
         answer = route.fetch().json()
         rows = answer["pages"][0]["tables"][0]["rows"]
-        for one in (one for row in rows for one in row if one["status"] == "unsure"):
-            one["status"] = "ok"
+        for one in (one for row in rows for one in row):
+            one["status"] = {"": "blank", "?": "not_a_digit"}.get(one["text"], "ok")
         rows[1][0] |= {"status": "unsure", "alternatives": [{"text": "4.3", "confidence": 0.2}]}
         route.fulfill(json=answer)
 
