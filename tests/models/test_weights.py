@@ -13,6 +13,7 @@ from numpy.lib import format as npy
 from numpy.testing import assert_allclose, assert_array_equal
 
 import digitpad
+from digitpad.digits import classify
 from digitpad.digits.forward import logits_of
 from digitpad.errors import DigitpadError
 from digitpad.models import weights
@@ -82,7 +83,7 @@ def test_a_line_model_comes_back_and_is_refused_where_a_digit_model_is_needed(pa
     strip = np.random.default_rng(0).random((1, 8, 50, 2), np.float32)
     assert_array_equal(again.network.output(strip), line_model.network.output(strip))
     with pytest.raises(DigitpadError, match=r"model.npz reads whole lines, and .* single digits$"):
-        digitpad.load(path)
+        classify.load(path)
 
 
 @pytest.mark.parametrize(

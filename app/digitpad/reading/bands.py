@@ -5,7 +5,7 @@ from statistics import median
 
 import numpy as np
 
-from digitpad.reading.decoding import SPACE, Character, best_path, guesses_of, pooled
+from digitpad.reading.decoding import SPACE, Character, Guess, best_path, guesses_of, pooled
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Look, Reader
 from digitpad.vision.decode import Pixels
@@ -13,7 +13,7 @@ from digitpad.vision.strips import HEIGHT, STRETCH, Band
 
 # Each close look: the share of the strip's height that digits fill, and its relative width.
 CLOSE_LOOKS = ((0.68, 1.0), (0.58, 1.12), (0.74, 0.85))
-CERTAIN = 0.999  # more looks would change nothing
+CERTAIN = 0.99  # more looks would change nothing
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
 WIDE_GAP = 3  # digits' heights, which is farther than the network sees
@@ -37,25 +37,25 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
         size = writing_size(group) or writing_size(characters)
         left = max(left, group[0].box[0] - WIDE_GAP * size)
         right = max(min(right, group[-1].box[2] + WIDE_GAP * size), left + size)
-        looks: list[Look] = []
-        opinions = []
-        for fill, width in CLOSE_LOOKS:
-            looks.append(
-                reader.look(
-                    grey,
-                    close_band(
-                        group if writing_size(group) else characters, left, right, fill, width
-                    ),
-                )
-            )
-            opinions.append(guesses_of(looks[-1]))
-            guesses = pooled(opinions)
-            if guesses[0].chance > CERTAIN and guesses[0].text == "".join(c.text for c in group):
-                break
-            if len(looks) == 1 and writing_size(seen := best_path(looks[0])):
-                group = seen  # which a close look places better
-        passages.append(Passage.likeliest(guesses, looks[0], before * after))
+        guide = group if writing_size(group) else characters
+        guesses, look = look_closely(grey, guide, left, right, reader)
+        passages.append(Passage.likeliest(guesses, look, before * after))
     return passages
+
+
+def look_closely(
+    grey: Pixels, seen: list[Character], left: float, right: float, reader: Reader
+) -> tuple[list[Guess], Look]:
+    """Look again at what was `seen`, at other scales unless it is certain. Also the first look."""
+    look = reader.look(grey, close_band(seen, left, right, *CLOSE_LOOKS[0]))
+    opinions = [guesses_of(look)]
+    text, chance = pooled(opinions)[0]
+    if chance < CERTAIN or text != "".join(character.text for character in seen):
+        if writing_size(better_placed := best_path(look)):
+            seen = better_placed
+        bands = (close_band(seen, left, right, *scale) for scale in CLOSE_LOOKS[1:])
+        opinions += [guesses_of(reader.look(grey, band)) for band in bands]
+    return pooled(opinions), look
 
 
 def writing_size(characters: list[Character]) -> float:

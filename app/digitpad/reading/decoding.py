@@ -17,8 +17,9 @@ BEAM = 10
 # Punctuation anywhere else is more likely dirt.
 NUMBER = r"[-+]?\d+([.,/:+-]\d+)*([.,]-)?"
 WELL_FORMED = re.compile(f"{NUMBER}( {NUMBER})*")
-ODD = 0.25
-SPACE = as_classes(" ")[0]
+ODD = 0.25  # the worth of any other text, beside that of a whole number
+VAGUE = 0.3  # the chance below which a mixture of digits and `?` says nothing
+SPACE, OTHER = as_classes(" ?")
 
 
 class Guess(NamedTuple):
@@ -37,10 +38,15 @@ class Character(NamedTuple):
 
 
 def guesses_of(look: Look) -> list[Guess]:
-    return [
+    """A word is half read as digits in countless ways, so all that is vague counts as one `?`."""
+    guesses = [
         Guess(tidied("".join(ALPHABET[c - 1] for c in classes)), chance)
         for classes, chance in likeliest_texts(look.probabilities, BEAM)
     ]
+    guesses = [guess for guess in guesses if "?" not in guess.text or guess.chance > VAGUE]
+    any_mark = 1 - float(np.prod(1 - look.probabilities[OTHER]))
+    vague = any_mark - sum(guess.chance for guess in guesses if "?" in guess.text)
+    return [*guesses, Guess("?", max(vague, 0))]
 
 
 def pooled(opinions: Sequence[list[Guess]]) -> list[Guess]:

@@ -26,13 +26,11 @@ def passages_in(grey: Pixels, reach: int, reader: Reader) -> list[list[Passage]]
             passage.complete &= not grid.doubt
         rest = painted_over(rest, grid.nodes)
     rows += read_page(rest, reach, reader).passages
-    return (
-        sorted(
-            filter(None, rows), key=lambda row: row[0].in_picture(row[0].characters)[1::2].mean()
-        )
-        if rest is not grey
-        else rows
-    )
+    return rows if rest is grey else sorted(filter(None, rows), key=level_of)
+
+
+def level_of(row: list[Passage]) -> float:
+    return float(row[0].in_picture(row[0].characters)[1::2].mean())
 
 
 def passages_of(cell: GridCell, grey: Pixels, reader: Reader) -> Iterator[Passage]:

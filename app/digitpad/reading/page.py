@@ -12,7 +12,7 @@ from digitpad.reading.verdict import confidence_of, count_digits
 from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
 from digitpad.vision.lines import extent_of, find_lines
-from digitpad.vision.marks import Box
+from digitpad.vision.marks import Box, edges_of, overlaps
 from digitpad.vision.strips import HEIGHT, Band
 
 FIELD_HEIGHT = 3.5  # times its writing: a picture no taller is one field, to be seen whole
@@ -55,13 +55,14 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
                 if is_new(passage, passages, line)
             ]
     blots = [blot for line in lines for blot in line]
-    if all(blot.darkness < FAINT for blot in blots) and not any(map(is_clear, passages)):
-        if height > SMALL_FIELD:  # creases, or what shows through from the other side
-            passages = []
-    else:
-        note_unread([blot for blot in blots if is_unread(blot, passages, size, inside)], passages)
+    if any(blot.darkness >= FAINT for blot in blots) or any(map(is_clear, passages)):
+        read = edges_of([box for passage in passages for box in passage.character_boxes])
+        note_unread([blot for blot in blots if is_unread(blot, read, size, inside)], passages)
+    elif height > SMALL_FIELD:  # creases, or what shows through from the other side
+        passages = []
+    inked = edges_of([blot.box for blot in blots])
     for passage in passages:
-        passage.fit_boxes([blot.box for blot in blots])
+        passage.fit_boxes(inked)
         consult_digit_model(passage, page.grey)
         passage.to_picture[:2] = page.to_picture
     return Rows(in_rows(passages), blank_chance)
@@ -119,23 +120,25 @@ def was_read(blot: Blot, passages: list[Passage], seen: list[Band]) -> bool:
 
 def is_new(passage: Passage, passages: list[Passage], line: list[Blot]) -> bool:
     """Whether it is neither a second sight of a number, nor a vague one of the paper's pattern."""
-    if not passage.text or not (is_clear(passage) or any(map(is_writing, line))):
+    pale_number = count_digits(passage.text) and any(
+        b.handmade and b.darkness >= FAINT for b in line
+    )
+    if not passage.text or not (pale_number or is_clear(passage) or any(map(is_writing, line))):
         return False
     return not any(
         other.box.holds(passage.box) or passage.box.holds(other.box) for other in passages
     )
 
 
-def is_unread(blot: Blot, passages: list[Passage], size: float, inside: Box) -> bool:
+def is_unread(blot: Blot, characters: Pixels, size: float, inside: Box) -> bool:
     box = blot.box
     if not is_writing(blot) or box.height < 1.5 * MINOR * size:
         return False
     if box.y <= inside.y or box.bottom >= inside.bottom:
         return False
-    return not any(
-        box.shared_columns(part) > 0.4 * min(box.width, part.width) and box.shared_rows(part) > 0
-        for passage in passages
-        for part in passage.character_boxes
+    columns, rows = overlaps(box, characters)
+    return not np.any(
+        (columns > 0.4 * np.minimum(box.width, characters[2] - characters[0])) & (rows > 0)
     )
 
 

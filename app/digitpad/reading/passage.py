@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -41,15 +42,12 @@ class Passage:
         if self.look:
             self.characters = located(self.look, guess.text) if guess.text else []
 
-    def fit_boxes(self, inked: Sequence[Box]) -> None:
+    def fit_boxes(self, inked: Array) -> None:
         """Where a patch of ink nearly fills a character's box, its edges are the more exact."""
-        if not inked:
-            return
-        patches = np.array([(box.x, box.y, box.right, box.bottom) for box in inked], float)
-        for character in self.characters:
-            misfit = abs(patches - character.box).max(axis=1)
+        for character in self.characters if inked.size else []:
+            misfit = abs(inked.T - character.box).max(axis=1)
             if misfit.min() < NEARLY * character.height:
-                character.box[:] = patches[misfit.argmin()]
+                character.box[:] = inked[:, misfit.argmin()]
 
     @property
     def text(self) -> str:
@@ -60,8 +58,9 @@ class Passage:
         corners = (c.box.round().astype(int).tolist() for c in self.characters if c.text != " ")
         return [Box(x, y, max(right - x, 1), max(low - y, 1)) for x, y, right, low in corners]
 
-    @property
+    @cached_property
     def box(self) -> Box:
+        """Round its characters as they were first read."""
         return around(self.character_boxes)
 
     def in_picture(self, characters: Sequence[Character]) -> Array:

@@ -10,14 +10,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from digitpad.errors import TooLarge
 from digitpad.vision.blots import LEAST_HEIGHT, PALEST, RULE, Blot, find_blots, weight_of
 from digitpad.vision.decode import Pixels
-from digitpad.vision.marks import Box, around
+from digitpad.vision.marks import Box, around, edges_of, overlaps
 from digitpad.vision.paper import FAINTEST, quantile, square, survey, to_grey
 
 WORKING_PIXELS = 1_500_000  # an A4 page at this size has digits some 20 pixels high
-DESK = 0.42  # of the paper's brightness. What is darker over a wide area is not the sheet.
+DESK = 0.42  # of the paper's brightness: where it falls to this, the sheet ends or a shadow starts
+UNLIT = 0.2  # too dark for writing to show
 STEEPEST = 20  # degrees of tilt
+MAX_LINES = 1_000
 FIELD_GAP = 5  # times the writing's height: across such a gap, numbers need not share a line
 
 
@@ -58,7 +61,8 @@ def ink_of(grey: Pixels, reach: int) -> Pixels:
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, square(min(max(reach, 9), 151)))
     lit = max(quantile(paper, 0.9), 1)
     ink = cv2.divide(cv2.subtract(paper, smooth), np.maximum(paper, lit // 2 + 1), scale=255)
-    on_desk = cv2.erode(paper, square(7)) < DESK * lit
+    darkest, lightest = cv2.erode(paper, square(7)), cv2.dilate(paper, square(7))
+    on_desk = (darkest < UNLIT * lit) | ((darkest < DESK * lit) & (lightest > DESK * lit))
     ink[on_desk] = 0
     grain = 2 * quantile(ink[~on_desk][::7, None], 0.5) if not on_desk.all() else 0
     return cv2.subtract(ink, np.full_like(ink, min(grain, ink.max() // 3)))
@@ -94,29 +98,32 @@ def levelled(picture: Pixels, tilt: float, border: int) -> tuple[Pixels, Pixels]
 
 def in_lines(blots: list[Blot], least_height: int) -> list[list[Blot]]:
     """Chain blots that stand side by side. The weightiest start lines, and small ones join."""
-    lines: list[list[Blot]] = []
-    free = sorted(blots, key=weight_of, reverse=True)
-    while free:
-        line = [free.pop(0)]
-        height = line[0].box.height
-        if height < least_height:
+    blots = sorted(blots, key=weight_of, reverse=True)
+    edges, free = edges_of([blot.box for blot in blots]), np.ones(len(blots), bool)
+    lines = []
+    for first, blot in enumerate(blots):
+        if not free[first] or (height := blot.box.height) < least_height:
             continue
+        free[first], line = False, [blot]
         for member in line:  # which grows meanwhile
-            if member.box.height < 0.5 * height:  # a scrap must not lead to the next line
-                continue
-            joining = [blot for blot in free if is_beside(member.box, blot.box, height)]
-            line += joining
-            free = [blot for blot in free if blot not in joining] if joining else free
+            if member.box.height >= 0.5 * height:  # a scrap must not lead to the next line
+                joining = np.flatnonzero(free & are_beside(member.box, edges, height))
+                free[joining] = False
+                line += [blots[index] for index in joining]
         lines.append(line)
+    if len(lines) > MAX_LINES:
+        raise TooLarge(
+            f"the picture is too busy: the limit is {MAX_LINES:,} separate pieces of line"
+        )
     return lines
 
 
-def is_beside(member: Box, other: Box, height: int) -> bool:
-    if -member.shared_columns(other) > FIELD_GAP * height or other.height > RULE * height:
-        return False
-    if member.gap(other) < 0.15 * height and other.height < 0.6 * height:  # a 5's bar, a comma
-        return True
-    return member.shared_rows(other) > 0.5 * min(member.height, other.height)
+def are_beside(member: Box, edges: Pixels, height: int) -> Pixels:
+    (columns, rows), heights = overlaps(member, edges), edges[3] - edges[1]
+    level = rows > 0.5 * np.minimum(member.height, heights)
+    attached = (np.minimum(columns, rows) > -0.15 * height) & (heights < 0.6 * height)  # a 5's bar
+    near: Pixels = (-columns <= FIELD_GAP * height) & (heights <= RULE * height)
+    return near & (level | attached)
 
 
 def extent_of(line: list[Blot]) -> Box:

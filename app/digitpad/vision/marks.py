@@ -91,6 +91,20 @@ def around(boxes: Sequence[Box]) -> Box:
     return Box(x, y, max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
 
 
+def edges_of(boxes: Sequence[Box]) -> Pixels:
+    """(4, count): left, top, right and bottom, for comparing one box with many at once."""
+    return np.array([(box.x, box.y, box.right, box.bottom) for box in boxes], int).reshape(-1, 4).T
+
+
+def overlaps(box: Box, edges: Pixels) -> tuple[Pixels, Pixels]:
+    """`shared_columns` and `shared_rows` with each of many boxes."""
+    left, top, right, bottom = edges
+    return (
+        np.minimum(right, box.right) - np.maximum(left, box.x),
+        np.minimum(bottom, box.bottom) - np.maximum(top, box.y),
+    )
+
+
 def merge(marks: Sequence[Mark]) -> Mark:
     if len(marks) == 1:
         return marks[0]
