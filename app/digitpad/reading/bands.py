@@ -12,7 +12,7 @@ from digitpad.vision.decode import Pixels
 from digitpad.vision.strips import HEIGHT, STRETCH, Band
 
 # Each close look: the share of the strip's height that digits fill, and its relative width.
-CLOSE_LOOKS = ((0.68, 1.0), (0.58, 1.12), (0.74, 0.85))
+CLOSE_LOOKS = ((0.7, 0.95), (0.66, 0.78), (0.77, 0.85))
 CERTAIN = 0.99  # more looks would change nothing
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines

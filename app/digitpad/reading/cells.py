@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
+from statistics import median
 
 from digitpad.digits.verdict import Status
 from digitpad.reading.page import Rows, read_page
@@ -11,12 +13,27 @@ from digitpad.reading.verdict import alternatives_of, confidence_of, count_digit
 from digitpad.vision.decode import Pixels
 
 INSIDE = 0.16  # of a crop's shorter side: ink nearer to its edge is a border, or beyond one
+SHOW_THROUGH = 0.25  # of the other cells' boldness: a doubtful mark this slight is not writing
+FEWEST_TO_COMPARE = 5
 RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
 
 
 def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
     """Each crop is grey with dark ink, and shows the cell's borders. Its box is the whole crop."""
-    return [as_one_field(read_crop(crop, reader), crop, reader) for crop in crops]
+    cells = [
+        (as_one_field(rows := read_crop(crop, reader), crop, reader), rows.boldness)
+        for crop in crops
+    ]
+    written = [boldness for field, boldness in cells if field.status == "ok"]
+    least = SHOW_THROUGH * median(written) if len(written) >= FEWEST_TO_COMPARE else 0
+    return [
+        replace(
+            field, text="", status="blank", confidence=1 - boldness / least / 2, alternatives=[]
+        )
+        if field.text and field.status != "ok" and boldness < least
+        else field
+        for field, boldness in cells
+    ]
 
 
 def read_crop(crop: Pixels, reader: Reader) -> Rows:

@@ -8,7 +8,7 @@ from digitpad.reading.bands import WIDE_GAP, read_band
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.reading.second_opinion import consult_digit_model
-from digitpad.reading.verdict import confidence_of, count_digits
+from digitpad.reading.verdict import alternatives_of, confidence_of, count_digits
 from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
 from digitpad.vision.lines import extent_of, find_lines
@@ -27,6 +27,7 @@ MINOR = 0.4  # of the writing's height: specks, or what shows of a neighbouring 
 class Rows(NamedTuple):
     passages: list[list[Passage]]  # in reading order
     blank_chance: float  # that there is no writing
+    boldness: int  # of the boldest blot: its darkness times its size
 
 
 def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
@@ -55,17 +56,20 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
                 if is_new(passage, passages, line)
             ]
     blots = [blot for line in lines for blot in line]
+    inked = edges_of([blot.box for blot in blots])
+    for passage in passages:
+        passage.fit_boxes(inked)
+        consult_digit_model(passage, page.grey)
+    boldness = max((blot.darkness * blot.box.size for blot in blots), default=0)
     if any(blot.darkness >= FAINT for blot in blots) or any(map(is_clear, passages)):
         read = edges_of([box for passage in passages for box in passage.character_boxes])
         note_unread([blot for blot in blots if is_unread(blot, read, size, inside)], passages)
     elif height > SMALL_FIELD:  # creases, or what shows through from the other side
         passages = []
-    inked = edges_of([blot.box for blot in blots])
     for passage in passages:
         passage.fit_boxes(inked)
-        consult_digit_model(passage, page.grey)
         passage.to_picture[:2] = page.to_picture
-    return Rows(in_rows(passages), blank_chance)
+    return Rows(in_rows(passages), blank_chance, boldness)
 
 
 def is_writing(blot: Blot) -> bool:
@@ -85,6 +89,8 @@ def is_minor(line: list[Blot], size: float, picture_height: int) -> bool:
 
 
 def is_one_field(lines: list[list[Blot]], size: float, picture_height: int) -> bool:
+    if picture_height < 1.5 * HEIGHT:  # no room for two lines
+        return True
     written = [extent_of(main_blots(line)) for line in lines if any(map(is_writing, line))]
     if any(box.shared_rows(written[0]) < 0.3 * box.height for box in written):
         return False
@@ -136,9 +142,13 @@ def is_unread(blot: Blot, characters: Pixels, size: float, inside: Box) -> bool:
         return False
     if box.y <= inside.y or box.bottom >= inside.bottom:
         return False
+    return not is_covered(box, characters)
+
+
+def is_covered(box: Box, characters: Pixels) -> bool:
     columns, rows = overlaps(box, characters)
-    return not np.any(
-        (columns > 0.4 * np.minimum(box.width, characters[2] - characters[0])) & (rows > 0)
+    return bool(
+        np.any((columns > 0.4 * np.minimum(box.width, characters[2] - characters[0])) & (rows > 0))
     )
 
 
@@ -152,8 +162,22 @@ def note_unread(blots: list[Blot], passages: list[Passage]) -> None:
         ]
         for passage in near:
             passage.complete = False
+            account_for(box, passage)
         if not near:
             passages.append(Passage.unread(box))
+
+
+def account_for(box: Box, passage: Passage) -> None:
+    """Prefer a longer guess that has a character there: often, a 1 that was taken for a border."""
+    chosen = passage.guesses[0]
+    if is_covered(box, edges_of(passage.character_boxes)):
+        return
+    for guess in alternatives_of(passage):
+        if count_digits(guess.text) > count_digits(chosen.text):
+            passage.choose(guess)
+            if is_covered(box, edges_of(passage.character_boxes)):
+                return
+    passage.choose(chosen)
 
 
 def in_rows(passages: list[Passage]) -> list[list[Passage]]:
