@@ -138,7 +138,8 @@ def is_new(passage: Passage, passages: list[Passage], line: list[Blot]) -> bool:
 
 def is_unread(blot: Blot, characters: Pixels, size: float, inside: Box) -> bool:
     box = blot.box
-    if not is_writing(blot) or box.height < 1.5 * MINOR * size:
+    pale_digit = blot.handmade and blot.darkness >= FAINT and inside.height > SMALL_FIELD
+    if not (is_writing(blot) or pale_digit) or box.height < 1.5 * MINOR * size:
         return False
     if box.y <= inside.y or box.bottom >= inside.bottom:
         return False
@@ -154,7 +155,8 @@ def is_covered(box: Box, characters: Pixels) -> bool:
 
 def note_unread(blots: list[Blot], passages: list[Passage]) -> None:
     """Unread writing puts the number beside it in doubt. Far from any, it becomes a `?`."""
-    for box in (blot.box for blot in blots):
+    for blot in blots:
+        box = blot.box
         near = [
             passage
             for passage in passages
@@ -163,7 +165,7 @@ def note_unread(blots: list[Blot], passages: list[Passage]) -> None:
         for passage in near:
             passage.complete = False
             account_for(box, passage)
-        if not near:
+        if not near and is_writing(blot):
             passages.append(Passage.unread(box))
 
 

@@ -1,5 +1,6 @@
 """Which way up a page is: the way that reads best."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from digitpad.errors import DigitpadError
@@ -29,8 +30,10 @@ def upright_turn(fields: Sequence[Field], read_turned: Callable[[int], Sequence[
 
 
 def legibility(fields: Sequence[Field]) -> float:
+    """The telling digits, each weighed by its share of its field's confidence, steeply."""
     return sum(
-        field.confidence**2 * sum(character in TELLING for character in field.text)
+        math.pow(field.confidence, 4 / max(len(field.text), 2))
+        * sum(character in TELLING for character in field.text)
         for field in fields
         if "?" not in field.text
     )

@@ -28,13 +28,30 @@ def find_blots(ink: Pixels) -> list[Blot]:
     rest = without_rules(ink, longest)
     blots, least = blots_in(rest, ink), height_of_cut_characters(ink, rest)
     for _ in range(3):
-        if (needed := RULE * max(writing_height(blots), least)) < longest:
+        needed = RULE * min(max(writing_height(blots), least), 2 * min(ink.shape))
+        if needed < longest:
             break
         longest = 1.2 * needed
-        blots = blots_in(without_rules(ink, longest), ink)
+        blots = blots_in(rest := without_rules(ink, longest), ink)
     if not any(blot.handmade for blot in blots):  # perhaps there are only straight 1s
         blots += [b for b in blots_in(ink, ink) if b.handmade and b.box.width < b.box.height / 3]
-    return blots
+    return blots + pale_writing(rest, blots)
+
+
+def pale_writing(ink: Pixels, blots: list[Blot]) -> list[Blot]:
+    """Pencil beside a marker is too pale for the first search, but is of the same size."""
+    size, darkest = writing_height(blots), int(ink.max())
+    rest = np.minimum(ink, int(2 * PALEST * darkest))  # or a dark speck would set the bar again
+    if size < 3 * LEAST_HEIGHT:
+        return []
+    for x, y, width, height in (blot.box for blot in blots):
+        rest[max(y - 3, 0) : y + height + 3, max(x - 3, 0) : x + width + 3] = 0
+    rest[rest < FAINTEST] = 0
+    return [
+        blot._replace(strength=blot.darkness / darkest)
+        for blot in (blots_in(rest, ink) if rest.max() > 2 * FAINTEST else [])
+        if blot.handmade and 0.6 * size < blot.box.height < 1.6 * size
+    ]
 
 
 def height_of_cut_characters(ink: Pixels, rest: Pixels) -> int:

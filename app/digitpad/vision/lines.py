@@ -11,7 +11,14 @@ import cv2
 import numpy as np
 
 from digitpad.errors import TooLarge
-from digitpad.vision.blots import LEAST_HEIGHT, PALEST, RULE, Blot, find_blots, weight_of
+from digitpad.vision.blots import (
+    LEAST_HEIGHT,
+    PALEST,
+    RULE,
+    Blot,
+    find_blots,
+    weight_of,
+)
 from digitpad.vision.decode import Pixels
 from digitpad.vision.marks import Box, around, edges_of, overlaps
 from digitpad.vision.paper import FAINTEST, quantile, square, survey, to_grey
@@ -20,6 +27,9 @@ WORKING_PIXELS = 1_500_000  # an A4 page at this size has digits some 20 pixels 
 DESK = 0.42  # of the paper's brightness: where it falls to this, the sheet ends or a shadow starts
 UNLIT = 0.2  # too dark for writing to show
 STEEPEST = 20  # degrees of tilt
+TALL = 1.8  # times the writing's height
+MANY = 8  # blots, which are enough to tell what height is usual
+SMALLEST_CLEAR = 16  # working pixels of height: smaller writing runs together
 MAX_LINES = 1_000
 FIELD_GAP = 5  # times the writing's height: across such a gap, numbers need not share a line
 
@@ -38,7 +48,17 @@ def dark_on_light(pixels: Pixels) -> tuple[Pixels, int]:
 
 
 def find_lines(grey: Pixels, reach: int) -> Page:
+    if min(grey.shape) < LEAST_HEIGHT:
+        return Page(grey, np.eye(2, 3), [])
     shrink = max(1, min(math.ceil(math.sqrt(grey.size / WORKING_PIXELS)), min(grey.shape) // 64))
+    page = lines_at_scale(grey, reach, shrink)
+    blots = [blot for line in page.lines for blot in line if blot.handmade]
+    if shrink > 1 and len(blots) > MANY and usual_height(blots) < SMALLEST_CLEAR * shrink:
+        return lines_at_scale(grey, reach, shrink // 2)
+    return page
+
+
+def lines_at_scale(grey: Pixels, reach: int, shrink: int) -> Page:
     ink = ink_of(shrunk(grey, shrink), reach // shrink)
     to_picture = np.eye(2, 3)
     if tilt := tilt_of(ink):
@@ -76,14 +96,17 @@ def tilt_of(ink: Pixels) -> float:
         return 0
     x, y = x[:: 1 + len(x) // 5000], y[:: 1 + len(y) // 5000]
 
+    # A long thin picture cannot hold much tilt, and would grow vast if it were turned.
+    steepest = min(STEEPEST, int(math.degrees(min(ink.shape) / max(ink.shape))))
+
     def sharpness(degrees: float) -> float:
         rows = y * math.cos(math.radians(degrees)) - x * math.sin(math.radians(degrees))
         counts = np.convolve(np.bincount((rows - rows.min()).astype(int)), [1, 2, 1])
         return float(counts @ counts)
 
-    rough = max(range(-STEEPEST, STEEPEST + 1), key=sharpness)
+    rough = max(range(-steepest, steepest + 1), key=sharpness)
     best = max((rough + np.linspace(-0.75, 0.75, 7)).tolist(), key=sharpness)
-    return float(best) if sharpness(best) > 1.15 * sharpness(0) else 0
+    return float(best) if steepest and sharpness(best) > 1.15 * sharpness(0) else 0
 
 
 def levelled(picture: Pixels, tilt: float, border: int) -> tuple[Pixels, Pixels]:
@@ -98,7 +121,10 @@ def levelled(picture: Pixels, tilt: float, border: int) -> tuple[Pixels, Pixels]
 
 def in_lines(blots: list[Blot], least_height: int) -> list[list[Blot]]:
     """Chain blots that stand side by side. The weightiest start lines, and small ones join."""
-    blots = sorted(blots, key=weight_of, reverse=True)
+    # A very tall blot may be two lines' digits that touch, and must not tie those lines together.
+    handmade = [blot for blot in blots if blot.handmade and blot.box.height >= least_height]
+    usual = usual_height(handmade) if len(handmade) > MANY else math.inf
+    blots = sorted(blots, key=lambda blot: (blot.box.height > TALL * usual, -weight_of(blot)))
     edges, free = edges_of([blot.box for blot in blots]), np.ones(len(blots), bool)
     lines = []
     for first, blot in enumerate(blots):
@@ -109,13 +135,23 @@ def in_lines(blots: list[Blot], least_height: int) -> list[list[Blot]]:
             if member.box.height >= 0.5 * height:  # a scrap must not lead to the next line
                 joining = np.flatnonzero(free & are_beside(member.box, edges, height))
                 free[joining] = False
-                line += [blots[index] for index in joining]
+                line += [level_with(member.box, blots[index], height) for index in joining]
         lines.append(line)
     if len(lines) > MAX_LINES:
         raise TooLarge(
             f"the picture is too busy: the limit is {MAX_LINES:,} separate pieces of line"
         )
     return lines
+
+
+def usual_height(blots: list[Blot]) -> float:
+    return float(np.median([blot.box.height for blot in blots]))
+
+
+def level_with(member: Box, blot: Blot, height: int) -> Blot:
+    if blot.box.height <= TALL * height:
+        return blot
+    return blot._replace(box=blot.box._replace(y=member.y, height=member.height))
 
 
 def are_beside(member: Box, edges: Pixels, height: int) -> Pixels:
