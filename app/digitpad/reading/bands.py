@@ -16,6 +16,7 @@ CLOSE_LOOKS = ((0.7, 0.95), (0.66, 0.78), (0.77, 0.85))
 CERTAIN = 0.99  # more looks would change nothing
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
+SURE_GAP = 0.8  # the chance of a space at which to cut; a doubtful one stays among the guesses
 WIDE_GAP = 3  # digits' heights, which is farther than the network sees
 
 
@@ -78,7 +79,7 @@ def split_at_gaps(
         chance = 1 - float(np.prod(1 - look.probabilities[SPACE, between]))
         if end - start > WIDE_GAP * size:
             chance = 1
-        if chance > 0.5 and before.text + after.text != "??" and not is_near(start, end, size):
+        if chance > SURE_GAP and before.text + after.text != "??" and not is_near(start, end, size):
             groups.append([])
             cuts.append(((start + end) / 2, chance))
         groups[-1].append(after)

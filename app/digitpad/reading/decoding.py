@@ -17,7 +17,7 @@ BEAM = 10
 # Punctuation anywhere else is more likely dirt.
 NUMBER = r"[-+]?\d+([.,/:+-]\d+)*([.,]-)?"
 WELL_FORMED = re.compile(f"{NUMBER}( {NUMBER})*")
-ODD = 0.25  # the worth of any other text, beside that of a whole number
+ODD = 0.25  # the worth of any other text, beside that of one whole number
 VAGUE = 0.3  # the chance below which a mixture of digits and `?` says nothing
 SPACE, OTHER = as_classes(" ?")
 
@@ -58,8 +58,8 @@ def pooled(opinions: Sequence[list[Guess]]) -> list[Guess]:
 
 
 def usefulness(guess: Guess) -> float:
-    """Of two readings that a person must check, a whole number is the more use."""
-    return guess.chance * (1 if WELL_FORMED.fullmatch(guess.text) or not guess.text else ODD)
+    """Of two readings that a person must check, one whole number is the more use."""
+    return guess.chance * (1 if re.fullmatch(NUMBER, guess.text) or not guess.text else ODD)
 
 
 def tidied(text: str) -> str:

@@ -68,7 +68,7 @@ NUMBERS = LineRecipe(
 LINE_TUNING = LineRecipe(
     "line-tuning",
     "A line reader, trained further on real pictures mixed with generated ones",
-    epochs=4,
+    epochs=3,
     epoch_steps=200,
     shards=4,
     optimiser="steady-muon",
