@@ -18,7 +18,7 @@ BEAM = 10
 NUMBER = r"[-+]?\d+([.,/:+-]\d+)*([.,]-)?"
 WELL_FORMED = re.compile(f"{NUMBER}( {NUMBER})*")
 ODD = 0.25  # the worth of any other text, beside that of one whole number
-VAGUE = 0.3  # the chance below which a mixture of digits and `?` says nothing
+VAGUE = 0.15  # the chance below which a mixture of digits and `?` says nothing
 SPACE, OTHER = as_classes(" ?")
 
 

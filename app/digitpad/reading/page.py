@@ -175,7 +175,7 @@ def account_for(box: Box, passage: Passage) -> None:
     if is_covered(box, edges_of(passage.character_boxes)):
         return
     for guess in alternatives_of(passage):
-        if count_digits(guess.text) > count_digits(chosen.text):
+        if len(guess.text) > len(chosen.text):
             passage.choose(guess)
             if is_covered(box, edges_of(passage.character_boxes)):
                 return

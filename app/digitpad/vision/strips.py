@@ -14,6 +14,7 @@ from digitpad.vision.paper import quantile
 
 HEIGHT = 32
 STRETCH = 1.25  # widening gives narrow digits columns of their own
+FINE_PEN = 0.85  # ink that shrinking pales to this share of its darkness is under a pixel wide
 MARGIN = 8  # pixels; no strip is narrower
 WIDEST_STROKE = np.ones((13, 13), np.uint8)
 FAINTEST_INK = 0.09  # of the paper's brightness. Paler marks stay pale, as show-through should.
@@ -67,10 +68,20 @@ def cut_strip(grey: Pixels, band: Band) -> Pixels:
     if (shrink := band.height / HEIGHT) > 1.2:  # average first, or thin strokes would be skipped
         size = np.ceil(np.divide(part.shape[::-1], [shrink / band.stretch, shrink])).astype(int)
         to_part *= (size / part.shape[::-1])[:, None]
-        part = cv2.resize(part, size.tolist(), interpolation=cv2.INTER_AREA)
+        part = shrunk_boldly(part, size.tolist(), shrink)
     to_part[:, 2] += to_part[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV counts from a pixel's centre
     flags = cv2.WARP_INVERSE_MAP | cv2.INTER_CUBIC
     paper = [quantile(part, 0.5)]
     return as_strip(
         cv2.warpAffine(part, to_part, (band.strip_width, HEIGHT), None, flags, borderValue=paper)
     )
+
+
+def shrunk_boldly(grey: Pixels, size: list[int], shrink: float) -> Pixels:
+    """A fine pen is made bolder first, or its decimal points would fade to nothing."""
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+    paper = quantile(small, 0.5)
+    if paper - int(small.min()) > FINE_PEN * (paper - int(grey.min())):
+        return small
+    nib = np.ones((round(shrink) + 1,) * 2, np.uint8)
+    return cv2.resize(cv2.erode(grey, nib), size, interpolation=cv2.INTER_AREA)
