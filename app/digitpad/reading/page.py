@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.reading.bands import WIDE_GAP, read_band
+from digitpad.reading.measures import drop_empty_ends, weigh_points, weigh_slashes
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.reading.second_opinion import consult_digit_model
@@ -59,6 +60,8 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
     inked = edges_of([blot.box for blot in blots])
     for passage in passages:
         passage.fit_boxes(inked)
+        weigh_points(passage, page.grey)
+        weigh_slashes(passage)
         consult_digit_model(passage, page.grey)
     boldness = max((blot.darkness * blot.box.size for blot in blots), default=0)
     if any(blot.darkness >= FAINT for blot in blots) or any(map(is_clear, passages)):
@@ -68,6 +71,8 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
         passages = []
     for passage in passages:
         passage.fit_boxes(inked)
+        if passage.complete and height > SMALL_FIELD:
+            drop_empty_ends(passage)
         passage.to_picture[:2] = page.to_picture
     return Rows(in_rows(passages), blank_chance, boldness)
 

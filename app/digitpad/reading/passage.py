@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from digitpad.nn.layers import Array
-from digitpad.reading.decoding import Character, Guess, located
+from digitpad.reading.decoding import Character, Guess, located, usefulness
 from digitpad.reading.reader import Look
 from digitpad.vision.marks import Box, around
 
@@ -41,6 +41,18 @@ class Passage:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
         if self.look:
             self.characters = located(self.look, guess.text) if guess.text else []
+
+    def reweigh(self, odds: Sequence[float]) -> None:
+        """Take in further evidence: a factor for each guess. Their total chance stays the same."""
+        chances = np.array([guess.chance for guess in self.guesses])
+        weighed = chances * odds
+        weighed *= chances.sum() / max(weighed.sum(), 1e-12)
+        chosen = self.text
+        guesses = map(Guess, (guess.text for guess in self.guesses), weighed.tolist())
+        self.guesses = sorted(guesses, key=usefulness, reverse=True)
+        best = next(guess for guess in self.guesses if guess.text)
+        if best.text != chosen or best is not self.guesses[0]:
+            self.choose(best)
 
     def fit_boxes(self, inked: Array) -> None:
         """Where a patch of ink nearly fills a character's box, its edges are the more exact."""

@@ -1,6 +1,7 @@
 """Where the line network wavers between two digits, the model of single digits has a say."""
 
 from functools import cache
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from digitpad.digits.classify import Classifier, load
 from digitpad.digits.verdict import calibrated_chances
 from digitpad.nn.layers import Array
-from digitpad.reading.decoding import Character, Guess, usefulness
+from digitpad.reading.decoding import Character
 from digitpad.reading.passage import Passage
 from digitpad.vision.decode import Pixels
 from digitpad.vision.normalise import normalise
@@ -24,19 +25,16 @@ SAY = 0.7  # the power of its odds: both networks saw the same ink
 def consult_digit_model(passage: Passage, grey: Pixels) -> None:
     """Share out again the chance of the guesses that differ only in their digits."""
     chosen = passage.text
-    rivals = [guess for guess in passage.guesses if shape_of(guess.text) == shape_of(chosen)]
-    weights = np.array([guess.chance for guess in rivals])
-    total = weights.sum()
+    is_rival = np.array([shape_of(guess.text) == shape_of(chosen) for guess in passage.guesses])
+    rivals = list(compress(passage.guesses, is_rival))
+    odds = np.ones(len(rivals))
     for place, character in enumerate(passage.characters):
         against = sum(guess.chance for guess in rivals if guess.text[place] != chosen[place])
         if against > WORTH_ASKING and character.height >= LEAST_HEIGHT:
-            weights *= odds_of(character, grey)[[int(guess.text[place]) for guess in rivals]]
-    chances = dict(zip(rivals, (weights * total / weights.sum()).tolist(), strict=True))
-    guesses = [Guess(guess.text, chances.get(guess, guess.chance)) for guess in passage.guesses]
-    passage.guesses = sorted(guesses, key=usefulness, reverse=True)
-    best = next(guess for guess in passage.guesses if guess.text)
-    if best.text != chosen or best is not passage.guesses[0]:
-        passage.choose(best)
+            odds *= odds_of(character, grey)[[int(guess.text[place]) for guess in rivals]]
+    factors = np.ones(len(is_rival))
+    factors[is_rival] = odds / np.average(odds, weights=[guess.chance + 1e-12 for guess in rivals])
+    passage.reweigh(factors.tolist())
 
 
 def shape_of(text: str) -> str:
