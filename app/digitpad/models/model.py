@@ -42,6 +42,7 @@ class Calibration:
     temperature: float = 1.0  # divides the logits, so that 90% sure means right 90% of the time
     ok: float = 0.9  # the least confidence that is safe to use unchecked
     not_a_digit: float = 0.9  # the least chance of the eleventh class at which no digit is given
+    small_writing: float = 1.0  # a line's chance is raised to this power if it has few pixels
 
 
 @dataclass

@@ -17,6 +17,7 @@ CERTAIN = 0.99  # more looks would change nothing
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
 SURE_GAP = 0.8  # the chance of a space at which to cut; a doubtful one stays among the guesses
+SMALL_WRITING = 26  # pixels high, which a close look can only enlarge
 WIDE_GAP = 3  # digits' heights, which is farther than the network sees
 
 
@@ -41,6 +42,8 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
         guide = group if writing_size(group) else characters
         guesses, look = look_closely(grey, guide, left, right, reader)
         passages.append(Passage.likeliest(guesses, look, before * after))
+        if size < SMALL_WRITING:
+            passages[-1].power = reader.model.calibration.small_writing
     return passages
 
 

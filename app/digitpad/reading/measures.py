@@ -8,11 +8,14 @@ import cv2
 
 from digitpad.reading.decoding import Character, Guess
 from digitpad.reading.passage import Passage
+from digitpad.reading.verdict import count_digits
 from digitpad.vision.decode import Pixels
 from digitpad.vision.paper import quantile
 from digitpad.vision.strips import HEIGHT
 
 CLEAR_POINT = 30  # odds, for a lone dot as dark as the pen between two digits' feet
+SLASH = 1.1  # times the digits' height, at least
+ONE_BLOT_EACH = 4  # odds, for no fewer digits than there are separate patches of ink
 LEANING_ONE = 10  # odds, for a 1 in place of a slash that is no taller than the digits
 
 
@@ -58,9 +61,21 @@ def weigh_slashes(passage: Passage) -> None:
     heights = [character.height for character in passage.characters if character.text.isdigit()]
     text = passage.text
     for place, character in enumerate(passage.characters):
-        if character.text == "/" and len(heights) > 2 and character.height < median(heights):
+        if (
+            character.text == "/"
+            and len(heights) > 2
+            and character.height < SLASH * median(heights)
+        ):
             rival = f"{text[:place]}1{text[place + 1 :]}"
             passage.reweigh([LEANING_ONE if g.text == rival else 1 for g in passage.guesses])
+
+
+def weigh_count(passage: Passage, blots: Pixels) -> None:
+    """`blots` are the edges of the page's handmade ink. Each digit may have been fitted to one."""
+    digits = [character for character in passage.characters if character.text.isdigit()]
+    if all((digit.box == blots.T).all(axis=1).any() for digit in digits) and digits:
+        counts = (count_digits(guess.text) for guess in passage.guesses)
+        passage.reweigh([ONE_BLOT_EACH if count >= len(digits) else 1 for count in counts])
 
 
 def drop_empty_ends(passage: Passage) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.reading.bands import WIDE_GAP, read_band
-from digitpad.reading.measures import drop_empty_ends, weigh_points, weigh_slashes
+from digitpad.reading.measures import drop_empty_ends, weigh_count, weigh_points, weigh_slashes
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.reading.second_opinion import consult_digit_model
@@ -69,9 +69,11 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
         note_unread([blot for blot in blots if is_unread(blot, read, size, inside)], passages)
     elif height > SMALL_FIELD:  # creases, or what shows through from the other side
         passages = []
+    handmade = edges_of([blot.box for blot in blots if blot.handmade])
     for passage in passages:
         passage.fit_boxes(inked)
         if passage.complete and height > SMALL_FIELD:
+            weigh_count(passage, handmade)
             drop_empty_ends(passage)
         passage.to_picture[:2] = page.to_picture
     return Rows(in_rows(passages), blank_chance, boldness)

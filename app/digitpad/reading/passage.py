@@ -12,7 +12,7 @@ from digitpad.reading.decoding import Character, Guess, located, usefulness
 from digitpad.reading.reader import Look
 from digitpad.vision.marks import Box, around
 
-NEARLY = 0.2  # of a character's height
+NEARLY = 0.25  # of a character's height
 SURELY_BLANK = 0.8  # any less sure, and a person should see the likeliest text
 
 
@@ -22,6 +22,8 @@ class Passage:
     characters: list[Character]  # of the chosen one
     look: Look | None = None
     apart: float = 1  # the chance that the gaps on its sides really part it from its neighbours
+    power: float = 1  # calibrates the chosen guess's chance
+    ceiling: float = 1  # on its confidence, from the digit model
     complete: bool = True  # there is no unread writing beside it
     to_picture: Array = field(default_factory=lambda: np.eye(3))  # for its boxes: a homography
 

@@ -1,67 +1,64 @@
-"""Where the line network wavers between two digits, the model of single digits has a say."""
+"""The model of single digits has a say on each digit that stands clear of its neighbours."""
 
 from functools import cache
 from itertools import compress
 
-import cv2
 import numpy as np
 
 from digitpad.digits.classify import Classifier, load
 from digitpad.digits.verdict import calibrated_chances
+from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Array
-from digitpad.reading.decoding import Character
+from digitpad.reading.decoding import Character, Guess
 from digitpad.reading.passage import Passage
 from digitpad.vision.decode import Pixels
-from digitpad.vision.normalise import normalise
-from digitpad.vision.paper import quantile
+from digitpad.vision.digit_in_line import digit_in_box
 
-WORTH_ASKING = 0.005  # the chance of a rival digit
 LEAST_HEIGHT = 20  # pixels; the model knows no blurred digits
-MARGIN = 0.12  # of the digit's height
+UNTHOUGHT = 0.002  # the chance, beside the chosen text's, of a digit that only this model suggests
 HUMILITY = 0.03  # added to its chance for every digit, so that it cannot overrule a sure reading
-SAY = 0.7  # the power of its odds: both networks saw the same ink
+NO_OPINION = 0.9  # its chance of "no digit" at which the crop is more likely at fault
+ASKED = "0123456789+"  # in the order of its classes. A crossed 7 is easily taken for a plus.
 
 
 def consult_digit_model(passage: Passage, grey: Pixels) -> None:
     """Share out again the chance of the guesses that differ only in their digits."""
-    chosen = passage.text
+    chosen, chance = passage.guesses[0]
+    opinions = {
+        place: opinion
+        for place, character in enumerate(passage.characters)
+        if character.text in ASKED and (opinion := opinion_of(character, grey)) is not None
+    }
+    for place, own in opinions.items():
+        suggested = f"{chosen[:place]}{own[:NOT_A_DIGIT].argmax()}{chosen[place + 1 :]}"
+        if all(guess.text != suggested for guess in passage.guesses):
+            passage.guesses.append(Guess(suggested, UNTHOUGHT * chance))
+
     is_rival = np.array([shape_of(guess.text) == shape_of(chosen) for guess in passage.guesses])
     rivals = list(compress(passage.guesses, is_rival))
     odds = np.ones(len(rivals))
-    for place, character in enumerate(passage.characters):
-        against = sum(guess.chance for guess in rivals if guess.text[place] != chosen[place])
-        if against > WORTH_ASKING and character.height >= LEAST_HEIGHT:
-            odds *= odds_of(character, grey)[[int(guess.text[place]) for guess in rivals]]
+    for place, own in opinions.items():
+        odds *= own[[ASKED.index(guess.text[place]) for guess in rivals]] + own[-1] + HUMILITY
     factors = np.ones(len(is_rival))
     factors[is_rival] = odds / np.average(odds, weights=[guess.chance + 1e-12 for guess in rivals])
     passage.reweigh(factors.tolist())
+    # Both networks saw the same ink, so their agreement is no surer than this one is.
+    if shape_of(text := passage.text) == shape_of(chosen):
+        digits = [own[int(text[place])] for place, own in opinions.items() if text[place].isdigit()]
+        passage.ceiling = float(min(digits, default=1))
 
 
 def shape_of(text: str) -> str:
-    return "".join("0" if character.isdigit() else character for character in text)
+    return "".join("0" if character in ASKED else character for character in text)
 
 
-def odds_of(character: Character, grey: Pixels) -> Array:
-    """For each digit. They are even if the box holds more than one clean digit."""
-    margin = MARGIN * character.height
-    left, top, right, bottom = (
-        (character.box + margin * np.array([-1, -1, 1, 1])).clip(0).astype(int)
-    )
-    crop = grey[top:bottom, left:right]
-    if not crop.size:
-        return np.ones(10)
-    room = len(crop) // 3
-    crop = cv2.copyMakeBorder(
-        crop, room, room, room, room, cv2.BORDER_CONSTANT, value=[quantile(crop, 0.7)]
-    )
-    if not (digit := normalise(crop)):
-        return np.ones(10)
+def opinion_of(character: Character, grey: Pixels) -> Array | None:
+    """The chance of each digit, and of none."""
+    if character.height < LEAST_HEIGHT or (picture := digit_in_box(grey, character.box)) is None:
+        return None
     classifier = digit_model()
-    chances = np.array(
-        calibrated_chances(classifier.logits(digit.picture[None]), classifier.model.calibration)[0]
-    )
-    odds: Array = (chances[:10] + chances[10:].sum() + HUMILITY) ** SAY
-    return odds
+    (chances,) = calibrated_chances(classifier.logits(picture[None]), classifier.model.calibration)
+    return np.array(chances) if chances[NOT_A_DIGIT] < NO_OPINION else None
 
 
 @cache

@@ -1,5 +1,6 @@
 """How far to trust a passage and each of its digits."""
 
+import math
 import re
 
 from digitpad.digits.verdict import Status
@@ -8,6 +9,8 @@ from digitpad.reading.passage import Passage
 
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.001
+USUAL_NUMBER = 4  # characters, for which a model's threshold stands as it is
+LONG_NUMBER = 6  # characters; a longer one is allowed no more doubt
 SURELY_NO_NUMBER = 0.7
 INCOMPLETE = 0.5  # the most confidence in a number that has unread writing beside it
 
@@ -20,7 +23,15 @@ def meaning(text: str) -> str:
 def confidence_of(passage: Passage) -> float:
     wanted = meaning(passage.text)
     chance = sum(guess.chance for guess in passage.guesses if meaning(guess.text) == wanted)
-    return min(1.0 if passage.complete else INCOMPLETE, chance * passage.apart)
+    return min(
+        passage.ceiling if passage.complete else min(passage.ceiling, INCOMPLETE),
+        math.pow(chance, passage.power) * passage.apart,
+    )
+
+
+def least_confidence(text: str, least_ok: float) -> float:
+    """For `ok`. Each character brings some doubt, so a short number must be the surer."""
+    return math.pow(least_ok, min(len(text), LONG_NUMBER) / USUAL_NUMBER)
 
 
 def status_of(passage: Passage, least_ok: float) -> Status:
@@ -30,7 +41,11 @@ def status_of(passage: Passage, least_ok: float) -> Status:
         no_number = sum(guess.chance for guess in passage.guesses if not count_digits(guess.text))
         return "not_a_digit" if no_number >= SURELY_NO_NUMBER else "unsure"
     well_formed = WELL_FORMED.fullmatch(passage.text)
-    return "ok" if well_formed and confidence_of(passage) >= least_ok else "unsure"
+    return (
+        "ok"
+        if well_formed and confidence_of(passage) >= least_confidence(passage.text, least_ok)
+        else "unsure"
+    )
 
 
 def alternatives_of(passage: Passage) -> list[Guess]:

@@ -17,10 +17,13 @@ from digitpad.nn.network import Network
 from digitpad.reading.decoding import tidied
 from digitpad.reading.read import read
 from digitpad.reading.reader import Reader
+from digitpad.reading.verdict import least_confidence
 from digitpad.system.file_pool import over_files
 from digitpad.training.line_course import as_batch
 
-LEAST_OK = 0.9  # chosen on real handwriting: see the model card
+# These two were chosen on real handwriting: see the model card.
+LEAST_OK = 0.9
+SMALL_WRITING_POWER = 0.5  # generated blur leaves a new model twice as doubtful as it need be
 MOST_OK = 0.98  # a few wrong labels must not put `ok` out of reach
 WRONG_OK = 0.02  # the share of wrong `ok` allowed on held-out pictures, wrong labels included
 
@@ -97,7 +100,11 @@ def fit_temperature(network: Network, batches: Sequence[Sequence[Line]]) -> floa
 def fit_least_ok(evaluation: LineEvaluation) -> float:
     """The lowest threshold at which few enough of the held-out `ok` answers are wrong."""
     for least in np.arange(LEAST_OK, MOST_OK, 0.01).round(2).tolist():
-        trusted = [a for a in evaluation.answers if a.ok and a.confidence >= least]
+        trusted = [
+            a
+            for a in evaluation.answers
+            if a.ok and a.confidence >= least_confidence(a.text, least)
+        ]
         if sum(not answer.right for answer in trusted) <= WRONG_OK * len(trusted):
             return float(least)
     return MOST_OK

@@ -29,7 +29,13 @@ from digitpad.training.events import (
 )
 from digitpad.training.line_course import VALIDATION_SHARDS, LineCourse, generated_lines
 from digitpad.training.line_recipes import LineRecipe, build_line_network
-from digitpad.training.line_scores import LEAST_OK, evaluate_lines, fit_least_ok, fit_temperature
+from digitpad.training.line_scores import (
+    LEAST_OK,
+    SMALL_WRITING_POWER,
+    evaluate_lines,
+    fit_least_ok,
+    fit_temperature,
+)
 from digitpad.training.loop import Descent, descend
 from digitpad.training.real_lines import RealLines
 
@@ -56,7 +62,9 @@ def train_lines(
     model = Model(network, recipe=details(recipe, materials, seed), task=LINE)
     resume = Checkpoint(checkpoint, identity=str(model.recipe)) if checkpoint else None
     yield from run_course(model, course, recipe, resume)
-    model.calibration = Calibration(generated_temperature(model, course), LEAST_OK)
+    model.calibration = Calibration(
+        generated_temperature(model, course), LEAST_OK, small_writing=SMALL_WRITING_POWER
+    )
     model.scores["validation"] = model.history[-1]["validation_accuracy"]
     yield Finished(
         model, f"Validation accuracy: {model.scores['validation']:.2%} of generated lines"
