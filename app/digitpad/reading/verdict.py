@@ -10,7 +10,7 @@ from digitpad.reading.passage import Passage
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.001
 USUAL_NUMBER = 4  # characters, for which a model's threshold stands as it is
-LONG_NUMBER = 6  # characters; a longer one is allowed no more doubt
+SHORT_NUMBER, LONG_NUMBER = 3.5, 6  # characters, beyond which length makes no difference
 SURELY_NO_NUMBER = 0.7
 INCOMPLETE = 0.5  # the most confidence in a number that has unread writing beside it
 
@@ -31,7 +31,7 @@ def confidence_of(passage: Passage) -> float:
 
 def least_confidence(text: str, least_ok: float) -> float:
     """For `ok`. Each character brings some doubt, so a short number must be the surer."""
-    return math.pow(least_ok, min(len(text), LONG_NUMBER) / USUAL_NUMBER)
+    return math.pow(least_ok, min(max(len(text), SHORT_NUMBER), LONG_NUMBER) / USUAL_NUMBER)
 
 
 def status_of(passage: Passage, least_ok: float) -> Status:
