@@ -10,6 +10,7 @@ from digitpad.vision.normalise import to_mnist_form
 from digitpad.vision.paper import FAINTEST, quantile
 
 SURROUNDINGS = np.array([-0.7, -0.25, 0.7, 0.25])  # in its heights: enough to tell a rule from it
+FOOT = 0.3  # of its height: what starts this low is a dot or dash of a rule
 MARGIN = np.array([-0.1, -0.1, 0.1, 0.1])
 
 
@@ -36,6 +37,7 @@ def digit_in_box(grey: Pixels, edges: Pixels) -> Pixels | None:
         for mark in connected_marks(ink, 0.2 * darkest, 0.4 * darkest, least=3)
         if inside.shared_columns(mark.box) > 0.7 * mark.box.width
         and inside.shared_rows(mark.box) > 0.7 * mark.box.height
+        and mark.box.y < inside.bottom - FOOT * height
     ]
     if not marks or (whole := merge(marks)).box.height < 0.7 * height:  # it touches another
         return None
