@@ -158,8 +158,9 @@ def are_beside(member: Box, edges: Pixels, height: int) -> Pixels:
     (columns, rows), heights = overlaps(member, edges), edges[3] - edges[1]
     level = rows > 0.5 * np.minimum(member.height, heights)
     attached = (np.minimum(columns, rows) > -0.15 * height) & (heights < 0.6 * height)  # a 5's bar
-    near: Pixels = (-columns <= FIELD_GAP * height) & (heights <= RULE * height)
-    return near & (level | attached)
+    near = (-columns <= FIELD_GAP * height) & (heights <= RULE * height)
+    beside: Pixels = near & (level | attached)
+    return beside
 
 
 def extent_of(line: list[Blot]) -> Box:
