@@ -42,5 +42,5 @@ def test_a_sample_of_photos_keeps_its_shape_and_ok_can_be_trusted(client, check)
     ]
     result = score(client, samples)
     assert result.right_shape == result.photos
-    assert result.exact >= 0.85 * result.cells
+    assert result.exact >= 0.93 * result.cells
     assert result.ok_and_wrong <= 0.005 * result.cells
