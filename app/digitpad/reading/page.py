@@ -64,7 +64,8 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
         weigh_slashes(passage)
         consult_digit_model(passage, page.grey)
     boldness = max((blot.darkness * blot.box.size for blot in blots), default=0)
-    if any(blot.darkness >= FAINT for blot in blots) or any(map(is_clear, passages)):
+    mostly_clear = 2 * sum(map(is_clear, passages)) > len(passages)
+    if any(blot.darkness >= FAINT for blot in blots) or mostly_clear:
         read = edges_of([box for passage in passages for box in passage.character_boxes])
         note_unread([blot for blot in blots if is_unread(blot, read, size, inside)], passages)
     elif height > SMALL_FIELD:  # creases, or what shows through from the other side
