@@ -16,6 +16,7 @@ from digitpad.vision.strips import HEIGHT
 CLEAR_POINT = 30  # odds, for a lone dot as dark as the pen between two digits' feet
 SLASH = 1.1  # times the digits' height, at least
 ONE_BLOT_EACH = 4  # odds, for no fewer digits than there are separate patches of ink
+NEAR_TIE = 0.55  # of the best guess's chance
 LEANING_ONE = 10  # odds, for a 1 in place of a slash that is no taller than the digits
 
 
@@ -76,6 +77,20 @@ def weigh_count(passage: Passage, blots: Pixels) -> None:
     if all((digit.box == blots.T).all(axis=1).any() for digit in digits) and digits:
         counts = (count_digits(guess.text) for guess in passage.guesses)
         passage.reweigh([ONE_BLOT_EACH if count >= len(digits) else 1 for count in counts])
+
+
+def keep_doubtful_digit(passage: Passage) -> None:
+    """In a near tie, prefer the guess with one more digit: the network drops more than it adds."""
+    chosen = passage.guesses[0]
+    for guess in passage.guesses[1:]:
+        is_longer = count_digits(guess.text) == count_digits(chosen.text) + 1
+        if (
+            is_longer
+            and (guess.text + chosen.text).isdigit()
+            and guess.chance > NEAR_TIE * chosen.chance
+        ):
+            passage.choose(guess)
+            return
 
 
 def drop_empty_ends(passage: Passage) -> None:

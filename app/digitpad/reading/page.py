@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.reading.bands import WIDE_GAP, read_band
-from digitpad.reading.measures import drop_empty_ends, weigh_count, weigh_points, weigh_slashes
+from digitpad.reading.measures import (
+    drop_empty_ends,
+    keep_doubtful_digit,
+    weigh_count,
+    weigh_points,
+    weigh_slashes,
+)
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.reading.second_opinion import consult_digit_model
@@ -76,6 +82,7 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
         if passage.complete and height > SMALL_FIELD:
             weigh_count(passage, handmade)
             drop_empty_ends(passage)
+            keep_doubtful_digit(passage)
         passage.to_picture[:2] = page.to_picture
     return Rows(in_rows(passages), blank_chance, boldness)
 

@@ -8,7 +8,7 @@ from digitpad.reading.results import Field
 
 TELLING = "23457"  # a turned 0, 1, 6, 8 or 9 is still some digit
 SURELY_UPRIGHT = 0.3  # legibility for each character: about 0.4 upright, under 0.2 upside down
-ENOUGH = 1.8  # confident telling digits, to turn a page on
+ENOUGH = 2.5  # confident telling digits, to turn a page on: a turned 2 or 5 can pass for itself
 MARGIN = 2.5  # times as many as the page has the way it came
 
 
