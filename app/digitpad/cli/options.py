@@ -6,17 +6,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from digitpad.errors import DigitpadError
+from digitpad.training.options import Number
+
 
 def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
+    return checked_by(Number(kind, least, most))
+
+
+def checked_by(check: Callable[[str], Any]) -> Callable[[str], Any]:
     def parse(text: str) -> Any:
         try:
-            if math.isfinite(value := kind(text)) and least <= value <= most:
-                return value
-        except (ValueError, OverflowError):
-            pass
-        noun = "a whole number" if kind is int else "a number"
-        bounds = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
-        raise argparse.ArgumentTypeError(f"{text!r} is not {noun} {bounds}")
+            return check(text)
+        except DigitpadError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
 
     return parse
 

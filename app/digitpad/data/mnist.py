@@ -7,9 +7,9 @@ import os
 import struct
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -39,6 +39,24 @@ SHA256 = {
 }
 LARGEST_DOWNLOAD = 20_000_000
 
+# Told a file's name, the bytes that have come, and its size, which is 0 until it is known.
+Progress: TypeAlias = Callable[[str, int, int], None]
+
+
+class Splits(NamedTuple):
+    train: Dataset
+    test: Dataset
+
+
+def announce(name: str, done: int, size: int) -> None:
+    if not done:
+        print(f"Downloading {name}", file=sys.stderr)
+
+
+def load_splits(given: Path | None = None, progress: Progress = announce) -> Splits:
+    place = locate(given, progress)
+    return Splits(load(place, "train"), load(place, "test"))
+
 
 def named(given: Path | None = None) -> Path | None:
     """Where the user says that MNIST is: as given, else DIGITPAD_MNIST."""
@@ -46,12 +64,12 @@ def named(given: Path | None = None) -> Path | None:
     return Path(place) if place else None
 
 
-def locate(given: Path | None = None) -> Path:
+def locate(given: Path | None = None, progress: Progress = announce) -> Path:
     """Where MNIST is: as named, else in the cache, downloading if need be."""
     if place := named(given):
         return place
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return download(cache / "digitpad" / "mnist")
+    return download(cache / "digitpad" / "mnist", MIRRORS, progress)
 
 
 def load(place: Path, part: Literal["train", "test"]) -> Dataset:
@@ -101,10 +119,10 @@ def read_idx(path: Path) -> Array:
     return np.frombuffer(data, np.uint8).reshape(shape)
 
 
-def download(folder: Path, mirrors: Sequence[str] = MIRRORS) -> Path:
+def download(folder: Path, mirrors: Sequence[str] = MIRRORS, progress: Progress = announce) -> Path:
     """Fetch whichever files are missing or damaged. Nothing is written until all have come."""
     fetched = {
-        name: fetch(name, mirrors)
+        name: fetch(name, mirrors, progress)
         for name in SHA256
         if not ((folder / name).is_file() and is_genuine(name, (folder / name).read_bytes()))
     }
@@ -118,17 +136,18 @@ def is_genuine(name: str, data: bytes) -> bool:
     return hashlib.sha256(data).hexdigest() == SHA256[name]
 
 
-def fetch(name: str, mirrors: Sequence[str]) -> bytes:
+def fetch(name: str, mirrors: Sequence[str], progress: Progress) -> bytes:
     import httpx  # slow to import, and most runs download nothing
 
-    print(f"Downloading {name}", file=sys.stderr)
+    progress(name, 0, 0)
     causes = []
     for mirror in mirrors:
         data = b""
         try:
             with httpx.stream("GET", mirror + name, follow_redirects=True, timeout=30) as response:
-                for block in response.raise_for_status().iter_raw(1 << 20):
+                for block in response.raise_for_status().iter_raw(1 << 18):
                     data += block
+                    progress(name, len(data), int(response.headers.get("content-length", 0)))
                     if len(data) > LARGEST_DOWNLOAD:
                         break
         except httpx.HTTPError as error:

@@ -11,7 +11,7 @@ from digitpad.errors import DigitpadError
 from digitpad.models.model import BOX_ROWS, DIGIT, READS, Calibration, Model, Task, TaskName
 from digitpad.models.npz import read_npz
 from digitpad.nn.convolution import Convolution, MaxPool
-from digitpad.nn.layers import Array, BatchNorm, Dense, Dropout, Layer, ReLU, Scale, Sigmoid
+from digitpad.nn.layers import Array, BatchNorm, Dense, Dropout, Layer, ReLU, Scale, Sigmoid, Tanh
 from digitpad.nn.network import Network
 from digitpad.system.outputs import replacing
 
@@ -28,6 +28,7 @@ LAYERS: dict[str, type[Layer]] = {
     "relu": ReLU,
     "scale": Scale,
     "sigmoid": Sigmoid,
+    "tanh": Tanh,
 }
 
 

@@ -86,6 +86,15 @@ class Sigmoid(Layer):
 
 
 @dataclass
+class Tanh(Layer):
+    """Squashes values into -1 to 1: a sigmoid that is centred on 0."""
+
+    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+        y = np.tanh(x)
+        return Step(y, lambda dy: dy * (1 - y * y))
+
+
+@dataclass
 class Scale(Layer):
     """Multiplies by a constant, for networks designed for inputs on another scale."""
 

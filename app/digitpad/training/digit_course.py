@@ -24,6 +24,10 @@ DENSE_SHARD = 1250
 MANY_EPOCHS = 200  # a longer run is validated only POINTS_OF_MANY times, or that would dominate
 POINTS_OF_MANY = 50
 BATCH_NORM_SAMPLE = 2000  # pictures
+# Within an epoch, a point scores only a sample: one picture for every few trained on since the
+# last point. Scoring takes a third of the work of training, so curves cost a tenth of the time.
+TRAINED_PER_SCORED = 3
+SMALLEST_SAMPLE = 300
 
 
 class DigitCourse:
@@ -50,10 +54,12 @@ class DigitCourse:
         self.shard_size = SHARD if network.is_convolutional else DENSE_SHARD
         largest_batch = min(recipe.batch_size, len(training))
         self.shard_rngs = rng.spawn(math.ceil(largest_batch / self.shard_size))
+        self.ends_epoch = True  # true of the latest step
         self.epoch, self.order = 0, rng.permutation(len(training))
 
     def shards(self, step: int) -> list[Callable[[], Shard]]:
         epoch, index = divmod(step, self.steps_per_epoch)
+        self.ends_epoch = index + 1 == self.steps_per_epoch
         while self.epoch < epoch:
             self.epoch, self.order = self.epoch + 1, self.rng.permutation(len(self.training))
         size = self.recipe.batch_size
@@ -95,7 +101,12 @@ class DigitCourse:
             network.measure_batch_norms(as_batch(self.training.pictures[sample]))
         if not len(self.validation):
             return {}
-        logits = logits_in_parallel(network, self.validation.pictures)
-        loss, _ = self.loss(logits, self.validation.labels)
-        accuracy = float(np.mean(logits.argmax(0) == self.validation.labels))
+        scored = self.validation
+        if not self.ends_epoch:
+            trained = self.steps_per_point * self.recipe.batch_size
+            sample_size = max(trained / TRAINED_PER_SCORED, SMALLEST_SAMPLE)
+            scored = scored[:: math.ceil(len(scored) / sample_size)]
+        logits = logits_in_parallel(network, scored.pictures)
+        loss, _ = self.loss(logits, scored.labels)
+        accuracy = float(np.mean(logits.argmax(0) == scored.labels))
         return {"validation_loss": loss, "validation_accuracy": accuracy}

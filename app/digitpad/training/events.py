@@ -42,6 +42,14 @@ class Validated(NamedTuple):
     history: list[Figures]  # every point so far, those before a resume included
 
 
+class Snapshot(NamedTuple):
+    """A copy of the network as it is now, not yet calibrated."""
+
+    step: int  # 0 for the first, random weights
+    epoch: float
+    model: "Model"
+
+
 class Checkpointed(NamedTuple):
     step: int
     path: Path
@@ -61,7 +69,7 @@ class Finished(NamedTuple, Generic[Score]):
 
 
 Event: TypeAlias = (
-    Notice | Started | Stepped | Validated | Checkpointed | EpochEnded | Finished[Any]
+    Notice | Started | Stepped | Validated | Snapshot | Checkpointed | EpochEnded | Finished[Any]
 )
 
 

@@ -22,6 +22,7 @@ from digitpad.training.events import (
     Figures,
     Finished,
     Notice,
+    Snapshot,
     Stepped,
     Tally,
     Validated,
@@ -42,10 +43,12 @@ def train(
     start: Model | None = None,
     exact_epochs: bool = False,
     curve_points: int = 1,
+    snapshots: bool = False,
 ) -> Generator[Event, None, None]:
     """A whole run, whose last event is `Finished`. Close the generator to cancel it.
 
-    A small data set gets more epochs than the recipe says, unless `exact_epochs` is set.
+    A small data set gets more epochs than the recipe says, unless `exact_epochs` is set. The
+    curves get `curve_points` at least, and with `snapshots` about that many bring a `Snapshot`.
     """
     rng = np.random.default_rng(seed)
     for source in [*([mnist] if mnist else []), *data]:
@@ -69,7 +72,7 @@ def train(
 
     before = deepcopy(network)
     course = DigitCourse(network, recipe, training, validation, rng, curve_points)
-    history = yield from run_epochs(network, course)
+    history = yield from run_epochs(network, course, curve_points if snapshots else 0)
     check_learnt(before, network, course, history[-1], fresh=start is None)
 
     calibration = start.calibration if start else Calibration()
@@ -83,12 +86,17 @@ def train(
     yield Finished(model, evaluation)
 
 
-def run_epochs(network: Network, course: DigitCourse) -> Generator[Event, None, list[Figures]]:
+def run_epochs(
+    network: Network, course: DigitCourse, snapshots: int = 0
+) -> Generator[Event, None, list[Figures]]:
     """The loop's events, with the end of each epoch and early stopping. Returns the curves."""
     recipe, per_epoch = course.recipe, course.steps_per_epoch
     descent = Descent(recipe.optimiser, recipe.rate, recipe.schedule, recipe.l2)
     history: list[Figures] = []
     best: tuple[Figures, Network] | None = None
+    taken = 0  # the step of the last snapshot
+    if snapshots:
+        yield Snapshot(0, 0, Model(deepcopy(network)))
     with closing(descend(network, course, descent)) as events:
         for event in events:
             if isinstance(event, Stepped):
@@ -101,6 +109,10 @@ def run_epochs(network: Network, course: DigitCourse) -> Generator[Event, None, 
             point, history = event.figures, event.history
             point["epoch"] = event.step / per_epoch
             yield event
+            is_due = event.step * snapshots // course.steps > taken * snapshots // course.steps
+            if is_due:
+                taken = event.step
+                yield Snapshot(taken, point["epoch"], Model(deepcopy(network)))
             if event.step % per_epoch:
                 continue
             yield EpochEnded(event.step // per_epoch, recipe.epochs, point | this_epoch.figures())
