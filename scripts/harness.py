@@ -4,9 +4,10 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -52,10 +53,14 @@ def answers(port: int) -> bool:
         return False
 
 
-def running_server(*arguments: object, **options: Any) -> AbstractContextManager[Server]:
-    """`digitpad serve` on a free port, with one worker unless told otherwise."""
+@contextmanager
+def running_server(*arguments: object, **options: Any) -> Iterator[Server]:
+    """`digitpad serve` on a free port. Unless told otherwise it has one worker, and an empty
+    models folder in place of the user's own."""
     port = free_port()
-    environment = os.environ | {"DIGITPAD_WORKERS": "1"} | options.pop("env", {})
-    return running(
-        [*DIGITPAD, "serve", "--port", port, *arguments], port, env=environment, **options
-    )
+    command = [*DIGITPAD, "serve", "--port", port, *arguments]
+    with tempfile.TemporaryDirectory(prefix="digitpad-models-") as models:
+        usual = {"DIGITPAD_WORKERS": "1", "DIGITPAD_MODELS": models}
+        environment = os.environ | usual | options.pop("env", {})
+        with running(command, port, env=environment, **options) as server:
+            yield server

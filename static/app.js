@@ -3,6 +3,7 @@
 import { $, $$ } from "./common/dom.js";
 import { watchForFiles } from "./common/files.js";
 import { watchKeys } from "./common/keys.js";
+import { TrainView } from "./training/entry.js";
 import { DigitView } from "./views/digit.js";
 import { NumberView } from "./views/number.js";
 import { TableView } from "./views/table.js";
@@ -17,6 +18,7 @@ const views = {
   digit: new DigitView($("#digit-view"), readAsNumber),
   number: new NumberView($("#number-view")),
   table: new TableView($("#table-view"), readAsNumber),
+  train: new TrainView($("#train-view"), (files) => views.digit.open(files)),
 };
 
 const viewName = () => Object.keys(views).find((name) => location.hash === `#${name}`) ?? "digit";

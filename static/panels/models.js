@@ -23,6 +23,12 @@ export class Models extends EventTarget {
         onChoose();
       });
     }
+    // The Train view adds and deletes models, and may ask for one to be chosen.
+    addEventListener("modelschange", async ({ detail }) => {
+      this.chosen = detail.choose ?? this.chosen;
+      await this.reload();
+      onChoose();
+    });
   }
 
   /** Fires "load" once the cards are here. After a failure, the next call tries again. */

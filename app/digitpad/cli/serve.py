@@ -1,6 +1,6 @@
 """`digitpad serve`. Its settings' types, bounds and variables are in server/settings.py."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 
@@ -17,6 +17,14 @@ def add_options(parser: ArgumentParser) -> None:
     add("--root-path", "PREFIX", "path prefix, if a proxy passes it on")
     add("--queue", "N", "pictures that may wait before 503 (default: 64)")
     add("--body-timeout", "SECONDS", "time to send the headers, and again the body (default: 60)")
+    add("--models", "DIR", "where trained models are kept (default: in your data folder)")
+    add("--mnist", "DIR", "MNIST's files, to train on (default: a download)")
+    about = "let the page and the API train (default: only on a loopback address)"
+    parser.add_argument(
+        "--training", action=BooleanOptionalAction, help=f"{about} [{variable_for('training')}]"
+    )
+    add("--training-origin", "ORIGIN", "a name under which the page may train", action="append")
+    add("--training-timeout", "SECONDS", "the longest training run (default: 600)")
     parser.set_defaults(refuse=parser.error)
 
 
@@ -34,7 +42,8 @@ def run(options: Namespace) -> None:
         first = error.errors()[0]
         name = str(first["loc"][0])
         given_as = "--" + name.replace("_", "-") if name in flags else variable_for(name)
-        options.refuse(f"{given_as} is {first['input']!r}: {first['msg'].lower()}")
+        cause = first["msg"].lower().removeprefix("value error, ")
+        options.refuse(f"{given_as} is {first['input']!r}: {cause}")
     else:
         serve(settings)
 

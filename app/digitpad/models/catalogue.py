@@ -32,7 +32,8 @@ class Catalogue:
         if not (name := name or self.defaults.get(task)):
             raise UnknownModel(f"there is no model that reads {READS[task]}")
         if name not in self.models:
-            raise UnknownModel(f"there is no such model: choose from {', '.join(self.models)}")
+            names = ", ".join(self.models)
+            raise UnknownModel(f"there is no such model: choose from {names}, or see /models")
         self.models[name].require(task, name)
         return name
 

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from anyio import to_thread
 from fastapi import Depends, Query, Request
 
 from digitpad.digits.classify import Classifier
@@ -35,13 +36,23 @@ ThisWorker = Annotated[Worker, Depends(this_worker)]
 
 
 async def digit_classifier(worker: ThisWorker, model: ModelName = None) -> Classifier:
+    if model and (saved := await saved_classifier(worker, model)):
+        return saved
     return worker.classifiers[worker.catalogue.choose(model, "digit")]
 
 
 async def line_reader(worker: ThisWorker, model: ModelName = None) -> Reader:
     """A digit model reads no lines, so its name stands for the default."""
-    name = None if model in worker.classifiers else model
-    return worker.readers[worker.catalogue.choose(name, "line")]
+    if model and (model in worker.classifiers or await saved_classifier(worker, model)):
+        model = None
+    return worker.readers[worker.catalogue.choose(model, "line")]
+
+
+async def saved_classifier(worker: Worker, name: str) -> Classifier | None:
+    """Only a name that is not in the catalogue costs a look at the disk."""
+    if name in worker.catalogue.models:
+        return None
+    return await to_thread.run_sync(worker.saved_classifier, name)
 
 
 async def submitted(request: Request, worker: ThisWorker) -> Submission:

@@ -50,7 +50,7 @@ async def predict(
     page: PageNumber = None,
 ) -> Response:
     """Read one digit."""
-    batcher, upload = submission.worker.batchers[classifier.name], submission.small_upload
+    batcher, upload = submission.worker.batcher_for(classifier), submission.small_upload
     if isinstance(upload, np.ndarray) and upload.size <= TINY_PICTURE and page is None:
         return as_response(await batcher.predict(prepare(upload, normalize)))
     return await submission.answer_page(

@@ -20,7 +20,7 @@ class Models:
     default: str
     """The model that `/predict` uses when none is named."""
     models: list[ModelCard]
-    """The `--weights` files, then the shipped models."""
+    """The `--weights` files, then the shipped models, then those in the models folder."""
 
 
 @dataclass
@@ -32,9 +32,10 @@ class Health:
 
 
 @router.get("/models", response_model=described(Models))
-async def models(worker: ThisWorker) -> Models:
+def models(worker: ThisWorker) -> Models:
     """The models that `?model=` can name."""
-    return Models(worker.catalogue.defaults["digit"], worker.catalogue.cards)
+    saved = [each.card for each in worker.saved_models()]
+    return Models(worker.catalogue.defaults["digit"], worker.catalogue.cards + saved)
 
 
 @router.get("/healthz", response_model=described(Health))
