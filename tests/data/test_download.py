@@ -104,7 +104,7 @@ def test_a_download_that_stops_half_way_spoils_nothing_and_can_be_redone(mirror,
 
 
 def test_the_flag_comes_before_the_variable_and_that_before_the_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr(mnist, "download", lambda folder: folder)
+    monkeypatch.setattr(mnist, "download", lambda folder, *_: folder)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setenv("DIGITPAD_MNIST", str(tmp_path / "variable"))
     assert mnist.locate(tmp_path / "flag") == tmp_path / "flag"

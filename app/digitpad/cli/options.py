@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from digitpad.errors import DigitpadError
-from digitpad.training.options import Number
+from digitpad.system.checks import Number
 
 
 def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:

@@ -7,9 +7,10 @@ from digitpad.cli.evaluate import load_with_progress, report_writer
 from digitpad.cli.options import add_mnist, add_report, checked_by
 from digitpad.errors import DigitpadError
 from digitpad.system.assets import weights_path
+from digitpad.system.checks import OneOf, switch
 from digitpad.system.output_kinds import REPORT, WEIGHTS
 from digitpad.system.outputs import check_outputs, files_under
-from digitpad.training.options import DIGIT_RECIPES, NETWORK_OPTIONS, OneOf, Options, flag, switch
+from digitpad.training.options import DIGIT_RECIPES, NETWORK_OPTIONS, Options, flag
 
 REPORT_POINTS = 12  # on a report's curves, at least, even for a run of one epoch
 USUAL_PATIENCE = 3  # epochs, for --early-stopping with no number
