@@ -39,11 +39,11 @@ def doodles(path: Path) -> Iterator[tuple[str, Strokes]]:
 
 
 def save_symbols(path: Path, folder: Path) -> None:
-    """Files named `LABEL-NUMBER.png`. Of the letters, y and z are too like a 4 and a 2 to keep."""
-    labels = {str(digit): str(digit) for digit in range(10)} | {"w": "none", "x": "none"}
+    """Files named `LABEL-NUMBER.png`. Only the digits: its x and plus are too like a crossed 7 to
+    teach as non-digits, and its w stays unseen, as a new shape with which to measure teaching."""
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
-            if label := labels.get(name.split("-")[0]):
+            if (label := name.split("-")[0]).isdigit():
                 archive.extract(name, folder / label)
 
 

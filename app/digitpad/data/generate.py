@@ -1,7 +1,7 @@
 """Made-up training pictures: other styles of digit, and what is not one digit.
 
-A picture cropped from a page may hold two digits, half of one, or a scrap of its neighbour. The
-network needs examples of each, to learn which of them are exactly one digit.
+A picture cropped from a page may hold two digits, or one with a blemish. The network needs
+examples of each, to learn which of them are exactly one digit.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,17 @@ from functools import cache, partial
 import cv2
 import numpy as np
 
+from digitpad.data.blemishes import (
+    out_of_focus,
+    stretched,
+    with_bit_of_border,
+    with_stray_dot,
+    worn,
+)
 from digitpad.data.dataset import Dataset
+from digitpad.data.doodles import SKETCHES
+from digitpad.data.hasty import hurried, loop
+from digitpad.data.hasty_styles import HASTY_DIGITS
 from digitpad.data.styles import DIGITS, NOT_DIGITS
 from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Array, Rng
@@ -24,18 +34,25 @@ WIDEST = 1.5  # times the width that a shape has in `styles`
 
 
 def generate(real: Dataset, count: int, rng: Rng) -> Dataset:
-    """`count` new pictures. Pairs and halves are made from the digits in `real`."""
+    """`count` new pictures. Pairs and blemished digits are made from the digits in `real`."""
     real = real[real.pictures.any(axis=(1, 2))]
     digits, doodles = real[real.labels != NOT_A_DIGIT], real[real.labels == NOT_A_DIGIT]
     makers: dict[Callable[[Dataset, Rng], Example], float] = {
-        styled_digit: 0.42,
-        symbol: 0.15,
-        scribble: 0.02,
-        partial(turned_doodle, doodles): 0.09,
-        several_digits: 0.17,
-        badly_cut: 0.05,
-        well_cut: 0.06,
-        half_digit: 0.04,
+        styled_digit: 0.18,
+        hasty_digit: 0.2,
+        distorted_digit: 0.08,
+        partial(blemished, out_of_focus): 0.045,
+        partial(blemished, worn): 0.025,
+        partial(blemished, with_stray_dot): 0.025,
+        partial(blemished, with_bit_of_border): 0.025,
+        with_scrap_of_neighbour: 0.03,
+        symbol: 0.08,
+        scribble: 0.01,
+        sketch: 0.04,
+        partial(turned_doodle, doodles): 0.15,
+        partial(doodle_on_a_stick, doodles): 0.015,
+        several_digits: 0.065,
+        beside_a_one: 0.03,
     }
     examples = [
         (to_mnist_form(mark), label)
@@ -52,6 +69,33 @@ def styled_digit(_: Dataset, rng: Rng) -> Example:
     return inked(handwritten(rng.choice(DIGITS[digit]), rng, widest), rng), digit
 
 
+def hasty_digit(_: Dataset, rng: Rng) -> Example:
+    digit = int(rng.choice([*range(10), 0, 0, 4, 8]))
+    if digit == 0 and rng.random() < 0.6:
+        return inked(hurried(loop(rng), rng), rng), digit
+    shape = rng.choice(DIGITS[digit] + 2 * HASTY_DIGITS[digit])
+    strokes = handwritten(shape, rng, 1.2 if digit == 1 else WIDEST)
+    return inked(hurried(strokes, rng), rng), digit
+
+
+def distorted_digit(real: Dataset, rng: Rng) -> Example:
+    if not len(real):
+        return hasty_digit(real, rng)
+    index = rng.integers(len(real))
+    mark, label = sharply_doubled(real.pictures[index]), int(real.labels[index])
+    turn = 0 if label in (1, 7) else rng.normal(0, 0.15)  # turned, each passes for the other
+    return stretched(mark, rng, turn, rng.uniform(0.7, 1.1 if label == 1 else 1.6)), label
+
+
+def blemished(blemish: Callable[[Mark, Rng], Mark], real: Dataset, rng: Rng) -> Example:
+    mark, label = any_digit(real, rng)
+    return blemish(mark, rng), label
+
+
+def sketch(_: Dataset, rng: Rng) -> Example:
+    return inked(SKETCHES[rng.integers(len(SKETCHES))](rng), rng), NOT_A_DIGIT
+
+
 def symbol(_: Dataset, rng: Rng) -> Example:
     shape = rng.choice([shape for shapes in NOT_DIGITS.values() for shape in shapes])
     return inked(handwritten(shape, rng), rng), NOT_A_DIGIT
@@ -63,11 +107,29 @@ def scribble(_: Dataset, rng: Rng) -> Example:
 
 
 def turned_doodle(doodles: Dataset, digits: Dataset, rng: Rng) -> Example:
-    """Unlike a digit, a doodle is still a doodle on its side or in a mirror."""
+    """Unlike a digit, a doodle is still a doodle at any angle, squeezed, or in a mirror."""
     if not len(doodles):
         return symbol(digits, rng)
-    picture = np.rot90(doodles.pictures[rng.integers(len(doodles))], int(rng.integers(4)))
-    return trim(picture[:, :: rng.choice([-1, 1])].copy()), NOT_A_DIGIT
+    picture = doodles.pictures[rng.integers(len(doodles))]
+    picture = np.rot90(picture, int(rng.integers(4)))[:, :: rng.choice([-1, 1])].copy()
+    mark = trim(picture)
+    if rng.random() < 0.6:
+        turn, stretch = rng.normal(0, 0.4), rng.uniform(0.65, 1.1)
+        mark = stretched(sharply_doubled(picture), rng, turn, stretch)
+    if mark.box.width < 0.42 * mark.box.height:  # anything this thin is a 1
+        return sketch(digits, rng)
+    return mark, NOT_A_DIGIT
+
+
+def doodle_on_a_stick(doodles: Dataset, digits: Dataset, rng: Rng) -> Example:
+    """Many things have a stem or a handle, and so the build of a 9 or a 7."""
+    head, _ = turned_doodle(doodles, digits, rng)
+    width, height = int(rng.integers(20, 40)), int(rng.integers(16, 26))
+    ink = np.zeros((46, width), np.uint8)
+    ink[:height] = cv2.resize(head.ink, (width, height), interpolation=cv2.INTER_AREA)
+    top, foot = (width // 2, height - 3), (width // 2 + int(rng.integers(-4, 5)), 43)
+    cv2.line(ink, top, foot, [255], int(rng.integers(2, 5)))
+    return trim(ink), NOT_A_DIGIT
 
 
 def several_digits(real: Dataset, rng: Rng) -> Example:
@@ -81,39 +143,28 @@ def several_digits(real: Dataset, rng: Rng) -> Example:
     return merge(row), NOT_A_DIGIT
 
 
-def well_cut(real: Dataset, rng: Rng) -> Example:
-    return cut_from_neighbour(real, rng, scrap=rng.uniform(-2, 3))
+def beside_a_one(real: Dataset, rng: Rng) -> Example:
+    """A pair such as 10 or 91, which is hardly wider than one digit."""
+    bar = np.array([[rng.normal(0.6, 0.8), 0], [rng.normal(0, 0.3), 4.5], [0, 9]])
+    other = any_digit(real, rng)[0]
+    one = trim(draw([spline(3) @ bar], other.box.height * rng.uniform(0.7, 1.1), other.pen))
+    left, right = (one, other) if rng.random() < 0.5 else (other, one)
+    gap = rng.integers(2 if other.box.width > 16 else 5, 10)
+    return merge([left, placed_after(left, right, int(gap), rng)]), NOT_A_DIGIT
 
 
-def badly_cut(real: Dataset, rng: Rng) -> Example:
-    return cut_from_neighbour(real, rng, scrap=rng.uniform(13, 22))[0], NOT_A_DIGIT
-
-
-def cut_from_neighbour(real: Dataset, rng: Rng, scrap: float) -> Example:
-    """One of two touching digits, cut straight down `scrap` pixels into the other."""
+def with_scrap_of_neighbour(real: Dataset, rng: Rng) -> Example:
+    """One of two touching digits, cut straight down a few pixels into the other."""
+    scrap = rng.uniform(0, 5)
     (left, left_label), (right, right_label) = any_digit(real, rng), any_digit(real, rng)
     right = placed_after(left, right, -1, rng)
     if min(left.box.width, right.box.width) < 12 or left.box.shared_columns(right.box) > 6:
-        return cut_from_neighbour(real, rng, scrap)
+        return with_scrap_of_neighbour(real, rng)
     pair = merge([left, right])
     join = (left.box.right + right.box.x) / 2 - pair.box.x
     if rng.random() < 0.5:
         return trim(pair.ink[:, : round(join + scrap)].copy()), left_label
     return trim(pair.ink[:, max(round(join - scrap), 0) :].copy()), right_label
-
-
-def half_digit(real: Dataset, rng: Rng) -> Example:
-    """The top, bottom or left of a digit, where that is not itself some digit."""
-    mark, label = any_digit(real, rng)
-    ink, share = mark.ink, rng.uniform(0.3, 0.5)
-    rows, columns = round(share * ink.shape[0]), round((share + 0.1) * ink.shape[1])
-    halves = [ink[:rows]] if label in (0, 5) else []
-    halves += [ink[-rows:]] if label in (0, 2, 3, 5) else []
-    halves += [ink[:, :columns]] if label in (0, 8) else []
-    half = trim(halves[rng.integers(len(halves))].copy()) if halves else None
-    if half is None or half.box.width < max(0.4 * half.box.height, 10):
-        return half_digit(real, rng)
-    return half, NOT_A_DIGIT
 
 
 def any_digit(real: Dataset, rng: Rng) -> Example:
@@ -125,6 +176,12 @@ def any_digit(real: Dataset, rng: Rng) -> Example:
     thinner = cv2.erode(ink, np.ones((2, 2), np.uint8))
     ink = thinner if thinner.max() > 200 else ink
     return trim(ink * (ink > 0.2 * ink.max())), int(real.labels[index])
+
+
+def sharply_doubled(picture: Array) -> Mark:
+    """With hard edges, or the network would know a made-up picture by its blur."""
+    ink = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    return trim(((ink / ink.max() - 0.25) * 2 * 255).clip(0, 255).astype(np.uint8))
 
 
 def placed_after(left: Mark, right: Mark, gap: int, rng: Rng) -> Mark:

@@ -125,14 +125,14 @@ RECIPES = {
             dropout=0.25,
             smoothing=0.05,
             augment=True,
-            generated=60_000,
+            generated=100_000,
             repeats=2,
             optimiser="muon",
             rate=0.02,
             l2=0.04,
             schedule="one-cycle",
             batch_size=512,
-            epochs=34,
+            epochs=18,
         ),
     ]
 }
