@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import digitpad
+from tests.pictures import image, ink_of, painted, placed
 
 
 @pytest.mark.parametrize("model", ["best", "quick", "sigmoid"])
@@ -48,3 +49,14 @@ def test_any_digit_can_be_chosen(best, mnist_test):
 def test_blank(best):
     explanation = digitpad.explain(np.zeros((28, 28)), best)
     assert (explanation.status, explanation.layers) == ("blank", [])
+
+
+@pytest.mark.parametrize("character", "7X")
+def test_the_output_layer_agrees_with_the_prediction(best, character):
+    explanation = digitpad.explain(image(painted(placed(ink_of(character)))), best)
+    output = explanation.layers[-1]
+    assert output.shape == [11]
+    assert sum(output.values) == pytest.approx(1)
+    assert max(output.values[:10]) == pytest.approx(explanation.confidence)
+    assert output.values[10] == explanation.not_a_digit
+    assert (np.argmax(output.values) == 10) == (explanation.status == "not_a_digit")

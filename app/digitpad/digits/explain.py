@@ -25,7 +25,7 @@ class LayerView:
     name: str
     """Such as `convolution 2`."""
     kind: Literal["convolution", "dense", "output"]
-    """The values of `output` are the ten probabilities."""
+    """The values of `output` are the chance of each digit, then of none if the network knows it."""
     shape: list[int]
     """Channels, height and width for a convolution; else the number of units."""
     values: list[Any]
@@ -81,7 +81,10 @@ def explain(
     chosen = ranking[0] if digit is None else digit
     rival = next(other for other in ranking if other != chosen)
     for_chosen, for_rival = evidence(classifier.network, x, [chosen, rival])
-    output = LayerView("output", "output", [10], prediction.probabilities)
+    chances = prediction.probabilities
+    if (none := prediction.not_a_digit) is not None:
+        chances = [*(share * (1 - none) for share in chances), none]
+    output = LayerView("output", "output", [len(chances)], chances)
     return Explanation(
         **vars(prediction),
         input=rows(x[0, :, :, 0]),

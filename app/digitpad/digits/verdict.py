@@ -1,6 +1,7 @@
 """From logits to an answer. The server, `predict` and `evaluate` all decide here."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -24,11 +25,16 @@ class Prediction:
     """The softmax over the ten digits."""
     model: str
     """The name of the model that answered."""
+    _: KW_ONLY
+    not_a_digit: float | None = None
+    """The chance that the picture is no digit, if the network has an output for that."""
 
 
 def calibrated_chances(logits: Array, calibration: Calibration) -> list[list[float]]:
     """For each picture, the probability of each class."""
-    return list(softmax(logits.astype(np.float64) / calibration.temperature).T.tolist())
+    scaled = logits.astype(np.float64) / calibration.temperature
+    scaled[NOT_A_DIGIT:] += math.log(calibration.not_a_digit_odds)
+    return list(softmax(scaled).T.tolist())
 
 
 def verdict(
@@ -40,10 +46,14 @@ def verdict(
     digits = chances[:NOT_A_DIGIT]
     confidence, any_digit = max(digits), sum(digits)
     probabilities = [chance / any_digit for chance in digits] if any_digit else [0.1] * 10
+    none = chances[NOT_A_DIGIT] if len(chances) > NOT_A_DIGIT else None
     # Separate marks may still be one digit, such as a 4 in two strokes. A network with a class for
     # non-digits can tell, so its guess stands, as `unsure`. Any other would name a digit anyway.
-    may_be_one = len(chances) > NOT_A_DIGIT and confidence > 0.5
-    if (several and not may_be_one) or 1 - any_digit >= thresholds.not_a_digit:
-        return Prediction("not_a_digit", None, confidence, probabilities, model)
+    may_be_one = none is not None and confidence > 0.5
+    is_no_digit = none is not None and none >= min(confidence, thresholds.not_a_digit)
+    if is_no_digit or (several and not may_be_one):
+        return Prediction("not_a_digit", None, confidence, probabilities, model, not_a_digit=none)
     status: Status = "ok" if confidence >= thresholds.ok and not several else "unsure"
-    return Prediction(status, digits.index(confidence), confidence, probabilities, model)
+    return Prediction(
+        status, digits.index(confidence), confidence, probabilities, model, not_a_digit=none
+    )

@@ -41,8 +41,9 @@ DIGIT = Task("digit", SIDE, SIDE, "0123456789")
 class Calibration:
     temperature: float = 1.0  # divides the logits, so that 90% sure means right 90% of the time
     ok: float = 0.9  # the least confidence that is safe to use unchecked
-    not_a_digit: float = 0.9  # the least chance of the eleventh class at which no digit is given
+    not_a_digit: float = 0.9  # from this chance on no digit is given, nor if it beats every digit's
     small_writing: float = 1.0  # a line's chance is raised to this power if it has few pixels
+    not_a_digit_odds: float = 1.0  # multiplies the odds of the eleventh class
 
 
 @dataclass
