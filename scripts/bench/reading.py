@@ -1,21 +1,25 @@
-"""RapidOCR's recogniser on the sets of number_accuracy.py; and its time for a cell, beside ours.
+"""RapidOCR's recogniser on the sets of number_accuracy.py; and its time beside ours.
 
-python scripts/bench/reading.py CHECK accuracy|speed
+python scripts/bench/reading.py CHECK accuracy|cell|folder
 """
 
 import argparse
+import sys
+import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 from rapidocr import RapidOCR
-from timing import in_turn, report
+from timing import PEERS, in_turn, report, run, seconds
 
 import digitpad
 import samples
 from digitpad.system.threads import configure_process
+from harness import DIGITPAD
 from number_accuracy import as_scored, number_sets
 
 
@@ -48,7 +52,7 @@ def accuracy(check: Path) -> None:
         print(f"| {name} | {len(right):,} | {np.mean(right):.1%} |", flush=True)
 
 
-def speed(check: Path) -> None:
+def cell(check: Path) -> None:
     files, read = [file for file, _ in samples.labelled(check / "cells.zip", 200)], peer()
 
     def milliseconds(work: Callable[[bytes], object]) -> float:
@@ -65,10 +69,26 @@ def speed(check: Path) -> None:
     report("`digitpad.read`, one cell, ms of CPU", in_turn(3, contenders))
 
 
+def folder(check: Path) -> None:
+    with tempfile.TemporaryDirectory() as cells:
+        for index, (file, _) in enumerate(samples.labelled(check / "cells.zip")):
+            Path(cells, f"{index}.jpg").write_bytes(file)
+        commands = {
+            "digitpad": [*DIGITPAD, "read", cells],
+            "RapidOCR, recognition only, batched": [
+                sys.executable,
+                PEERS / "rapidocr_cells.py",
+                cells,
+            ],
+        }
+        contenders = {name: partial(seconds, partial(run, *c)) for name, c in commands.items()}
+        report("`digitpad read`, 3,000 cells, whole process, s", in_turn(2, contenders))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", type=Path)
-    parser.add_argument("part", choices=["accuracy", "speed"])
+    parser.add_argument("part", choices=["accuracy", "cell", "folder"])
     options = parser.parse_args()
     configure_process()
-    {"accuracy": accuracy, "speed": speed}[options.part](options.check)
+    {"accuracy": accuracy, "cell": cell, "folder": folder}[options.part](options.check)

@@ -92,22 +92,23 @@ def likeliest_texts(
 
     Classes and beginnings less likely than `least` are dropped, so the chances err on the low side.
     """
-    # For each beginning of a text, the chance of its paths that end in a blank, and of the others.
-    kept: dict[tuple[int, ...], list[float]] = {(): [1.0, 0.0]}
+    # For each beginning of a text: the chance of all its paths, and of those that end in a blank.
+    kept: list[tuple[float, float, tuple[int, ...]]] = [(1.0, 1.0, ())]
     for column in probabilities.T.tolist():
-        choices = [(c, chance) for c, chance in enumerate(column) if c != BLANK and chance > least]
-        if not choices:  # most columns
-            kept = {text: [sum(ends) * column[BLANK], 0.0] for text, ends in kept.items()}
-            continue
-        grown: dict[tuple[int, ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
-        for text, (closed, still_open) in kept.items():
-            grown[text][0] += (closed + still_open) * column[BLANK]
-            for choice, chance in choices:
-                if text and choice == text[-1]:
-                    grown[text][1] += still_open * chance
-                    grown[*text, choice][1] += closed * chance
+        blank = column[BLANK]
+        choices = [(c, chance) for c, chance in enumerate(column) if chance > least and c != BLANK]
+        closed = {text: total * blank for total, _, text in kept}
+        totals = defaultdict(float, closed)
+        floor = least * kept[0][0] * max(column)
+        for choice, chance in choices:
+            for total, ends_in_blank, text in kept:
+                if total * chance < floor:
+                    break
+                if text and choice == text[-1]:  # with no blank between, the two are one
+                    totals[text] += (total - ends_in_blank) * chance
+                    totals[*text, choice] += ends_in_blank * chance
                 else:
-                    grown[*text, choice][1] += (closed + still_open) * chance
-        best = sorted(zip(map(sum, grown.values()), grown, strict=True), reverse=True)[:beam]
-        kept = {text: grown[text] for chance, text in best if chance >= least * best[0][0]}
-    return [(text, sum(ends)) for text, ends in kept.items()]
+                    totals[*text, choice] += total * chance
+        grown = [(total, closed.get(text, 0), text) for text, total in totals.items()]
+        kept = sorted(grown, reverse=True)[:beam]
+    return [(text, total) for total, _, text in kept if total >= least * kept[0][0]]

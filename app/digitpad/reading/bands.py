@@ -5,15 +5,23 @@ from statistics import median
 
 import numpy as np
 
-from digitpad.reading.decoding import SPACE, Character, Guess, best_path, guesses_of, pooled
+from digitpad.reading.decoding import (
+    SPACE,
+    Character,
+    Guess,
+    best_path,
+    guesses_of,
+    pooled,
+    text_of,
+)
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Look, Reader
 from digitpad.vision.decode import Pixels
 from digitpad.vision.strips import HEIGHT, STRETCH, Band
 
 # Each close look: the share of the strip's height that digits fill, and its relative width.
-CLOSE_LOOKS = ((0.7, 0.95), (0.66, 0.78), (0.77, 0.85))
-CERTAIN = 0.99  # more looks would change nothing
+CLOSE_LOOK, LAST_LOOK = (0.7, 0.95), (0.72, 0.78)
+CERTAIN = 0.95  # a second close look would seldom change the text or its status
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
 SURE_GAP = 0.8  # the chance of a space at which to cut; a doubtful one stays among the guesses
@@ -26,7 +34,7 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
     look = reader.look(grey, band)
     characters = best_path(look)
     if writing_size(characters) and writing_size(characters) < TOO_SMALL * band.height:
-        closer = reader.look(grey, close_band(characters, band.left, band.right, *CLOSE_LOOKS[0]))
+        closer = reader.look(grey, close_band(characters, band.left, band.right, *CLOSE_LOOK))
         if writing_size(found := best_path(closer)):
             look, characters = closer, found
     if not writing_size(characters):
@@ -50,23 +58,26 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
 def look_closely(
     grey: Pixels, seen: list[Character], left: float, right: float, reader: Reader
 ) -> tuple[list[Guess], Look]:
-    """Look again at what was `seen`, at other scales unless it is certain. Also the first look."""
-    look = reader.look(grey, close_band(seen, left, right, *CLOSE_LOOKS[0]))
+    """Look again at what was `seen`, and at another scale unless it is certain."""
+    look = reader.look(grey, close_band(seen, left, right, *CLOSE_LOOK))
     opinions = [guesses_of(look)]
     text, chance = pooled(opinions)[0]
-    if chance < CERTAIN or text != "".join(character.text for character in seen):
+    if chance < CERTAIN or text != text_of(seen):
         if writing_size(better_placed := best_path(look)):
             seen = better_placed
-        bands = (close_band(seen, left, right, *scale) for scale in CLOSE_LOOKS[1:])
-        opinions += [guesses_of(reader.look(grey, band)) for band in bands]
+        opinions.append(guesses_of(reader.look(grey, close_band(seen, left, right, *LAST_LOOK))))
     return pooled(opinions), look
 
 
+def main_characters(characters: list[Character]) -> list[Character]:
+    """The digits, or else the words."""
+    digits = [character for character in characters if character.text.isdigit()]
+    return digits or [character for character in characters if character.text == "?"]
+
+
 def writing_size(characters: list[Character]) -> float:
-    """The height of the digits and words, or 0 if there are none."""
-    heights = [c.height for c in characters if c.text.isdigit()] or [
-        c.height for c in characters if c.text == "?"
-    ]
+    """The height of the digits or words, or 0 if there are none."""
+    heights = [character.height for character in main_characters(characters)]
     return max((median(heights) + max(heights)) / 2, 3) if heights else 0
 
 
@@ -78,15 +89,18 @@ def split_at_gaps(
     size, groups, cuts = writing_size(written), [written[:1]], []
     for before, after in pairwise(written):
         start, end = before.box[2], after.box[0]
-        between = (look.places > before.box[::2].mean()) & (look.places < after.box[::2].mean())
-        chance = 1 - float(np.prod(1 - look.probabilities[SPACE, between]))
-        if end - start > WIDE_GAP * size:
-            chance = 1
-        if chance > SURE_GAP and before.text + after.text != "??" and not is_near(start, end, size):
-            groups.append([])
-            cuts.append(((start + end) / 2, chance))
+        if not is_near(start, end, size) and before.text + after.text != "??":
+            chance = 1 if end - start > WIDE_GAP * size else space_chance(before, after, look)
+            if chance > SURE_GAP:
+                groups.append([])
+                cuts.append(((start + end) / 2, chance))
         groups[-1].append(after)
     return groups, cuts
+
+
+def space_chance(before: Character, after: Character, look: Look) -> float:
+    between = (look.places > before.box[::2].mean()) & (look.places < after.box[::2].mean())
+    return 1 - float(np.prod(1 - look.probabilities[SPACE, between]))
 
 
 def is_near(start: float, end: float, size: float) -> bool:
@@ -99,16 +113,14 @@ def close_band(
 ) -> Band:
     """From `left` to `right`, following the characters and scaled to them."""
     size = writing_size(characters)
-    boxes = np.array(
-        [c.box for c in characters if c.text.isdigit()]
-        or [c.box for c in characters if c.text == "?"]
-    )
-    x, y = boxes[:, ::2].mean(axis=1), boxes[:, 1::2].mean(axis=1)
+    lefts, tops, rights, bottoms = np.array([c.box for c in main_characters(characters)]).T
+    x, y = (lefts + rights) / 2, (tops + bottoms) / 2
+    spread = x - x.sum() / len(x)
     # A few digits may just be uneven, so their slope counts for less.
-    slope = float((x - x.mean()) @ y / (np.square(x - x.mean()).sum() + 4 * size**2))
+    slope = float(spread @ y / (spread @ spread + 4 * size**2))
     slope = min(max(slope, -0.3), 0.3)
     rise = slope * (x - (left + right) / 2)
-    top, bottom = (boxes[:, 1] - rise).min(), (boxes[:, 3] - rise).max()
+    top, bottom = (tops - rise).min(), (bottoms - rise).max()
     height = max(size / fill, 1.25 * (bottom - top))
     pitch = (characters[-1].box[2] - characters[0].box[0]) / len(characters) * HEIGHT / height
     crowding = USUAL_PITCH / max(STRETCH * pitch, 1) if len(characters) > 2 else 1

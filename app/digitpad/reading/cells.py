@@ -14,6 +14,7 @@ from digitpad.vision.decode import Pixels
 
 INSIDE = 0.16  # of a crop's shorter side: ink nearer to its edge is a border, or beyond one
 SHOW_THROUGH = 0.25  # of the other cells' boldness: a doubtful mark this slight is not writing
+SPECK = 0.4  # of that again: nor is this one, however well it reads
 FEWEST_TO_COMPARE = 5
 RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
 
@@ -27,13 +28,16 @@ def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
     written = [boldness for field, boldness in cells if field.status == "ok"]
     least = SHOW_THROUGH * median(written) if len(written) >= FEWEST_TO_COMPARE else 0
     return [
-        replace(
-            field, text="", status="blank", confidence=1 - boldness / least / 2, alternatives=[]
-        )
-        if field.text and field.status != "ok" and boldness < least
-        else field
+        as_slight(field, boldness / least) if field.text and boldness < least else field
         for field, boldness in cells
     ]
+
+
+def as_slight(field: Field, share: float) -> Field:
+    """A mark far slighter than the table's writing. Enlarged, even a fibre reads clearly as a 1."""
+    if field.status == "ok" and share > SPECK:
+        return replace(field, status="unsure", confidence=min(field.confidence, share))
+    return replace(field, text="", status="blank", confidence=1 - share / 2, alternatives=[])
 
 
 def read_crop(crop: Pixels, reader: Reader) -> Rows:

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from digitpad.models.line_output import ALPHABET, as_classes
-from digitpad.nn.ctc import BLANK, align, likeliest_texts
+from digitpad.nn.ctc import align, likeliest_texts
 from digitpad.nn.layers import Array
 from digitpad.reading.reader import Look
 
@@ -70,30 +70,32 @@ def tidied(text: str) -> str:
 
 def best_path(look: Look) -> list[Character]:
     """The characters that each column's likeliest class spells, spaces included."""
-    path = look.probabilities.argmax(axis=0)
-    starts = np.flatnonzero(np.diff(path, prepend=-1)).tolist()
-    return [
-        character_at(
-            look,
-            ALPHABET[path[start] - 1],
-            (np.arange(len(path)) - start) % len(path) < end - start,
-        )
-        for start, end in zip(starts, [*starts[1:], len(path)], strict=True)
-        if path[start] != BLANK
-    ]
+    path = look.probabilities.argmax(axis=0).tolist()
+    runs = [(own, list(run)) for own, run in groupby(range(len(path)), path.__getitem__) if own]
+    weights = np.zeros((len(runs), len(path)))
+    for row, (_, columns) in zip(weights, runs, strict=True):
+        row[columns[0] : columns[-1] + 1] = 1
+    return characters_at(look, "".join(ALPHABET[own - 1] for own, _ in runs), weights)
 
 
 def located(look: Look, text: str) -> list[Character]:
     """Where the look would put each character of `text`."""
+    if text_of(likeliest := best_path(look)) == text:
+        return likeliest
     log_probabilities = np.log(look.probabilities + 1e-12)[..., None]
     occupancy = align(log_probabilities, [as_classes(text)]).of_characters[..., 0]
-    return [character_at(look, *pair) for pair in zip(text, occupancy.T + 1e-12, strict=True)]
+    return characters_at(look, text, occupancy.T + 1e-12)
 
 
-def character_at(look: Look, text: str, weights: Array) -> Character:
-    shares = weights / weights.sum()
-    box = look.boxes @ shares
-    if text == "?":  # a word is wider than any one column can see
-        own = look.boxes[:, shares > 0.3 * shares.max()]
-        box[0], box[2] = own[0].min(), own[2].max()
-    return Character(text, box, look.probabilities @ shares)
+def characters_at(look: Look, text: str, weights: Array) -> list[Character]:
+    """`weights` are (characters, columns): how much each column says of each character."""
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    boxes = shares @ look.boxes.T
+    for word in re.finditer(r"\?", text):  # a word is wider than any one column can see
+        own = look.boxes[:, shares[word.start()] > 0.3 * shares[word.start()].max()]
+        boxes[word.start(), ::2] = own[0].min(), own[2].max()
+    return list(map(Character, text, boxes, shares @ look.probabilities.T))
+
+
+def text_of(characters: Sequence[Character]) -> str:
+    return "".join(character.text for character in characters)

@@ -18,7 +18,7 @@ from digitpad.reading.second_opinion import consult_digit_model
 from digitpad.reading.verdict import alternatives_of, confidence_of, count_digits
 from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
-from digitpad.vision.lines import extent_of, find_lines
+from digitpad.vision.lines import extent_of, find_lines, find_lines_in_cell
 from digitpad.vision.marks import Box, edges_of, overlaps
 from digitpad.vision.strips import HEIGHT, Band
 
@@ -39,7 +39,7 @@ class Rows(NamedTuple):
 
 def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
     """`reach` is wider than any stroke. Ink in the `rim` of a table's cell is its neighbours'."""
-    page = find_lines(grey, reach)
+    page = (find_lines_in_cell if rim else find_lines)(grey, reach)
     height, width = page.grey.shape
     inside = Box(rim, rim, width - 2 * rim, height - 2 * rim)
     lines = [own for line in page.lines if (own := [b for b in line if inside.holds(b.box)])]

@@ -8,6 +8,7 @@ from digitpad.reading.results import Field
 
 TELLING = "23457"  # a turned 0, 1, 6, 8 or 9 is still some digit
 SURELY_UPRIGHT = 0.3  # legibility for each character: about 0.4 upright, under 0.2 upside down
+LEVEL = 0.8  # of the characters: if so many stand side by side in numbers, the lines run across
 ENOUGH = 2.5  # confident telling digits, to turn a page on: a turned 2 or 5 can pass for itself
 MARGIN = 2.5  # times as many as the page has the way it came
 
@@ -24,9 +25,15 @@ def upright_turn(fields: Sequence[Field], read_turned: Callable[[int], Sequence[
     # Confidence alone would not tell: short numbers often read confidently upside down.
     if as_it_came >= SURELY_UPRIGHT * characters:
         return 0
-    scores = {degrees: legibility(read_turned(degrees)) for degrees in (90, 180, 270)}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= max(ENOUGH, MARGIN * as_it_came) else 0
+    needed = max(ENOUGH, MARGIN * as_it_came)
+    in_numbers = sum(len(f.text) for f in fields if len(f.text) > 1 and "?" not in f.text)
+    if in_numbers < LEVEL * characters:
+        turns = [90, 180, 270]
+    else:  # upside down it has about as many characters, which may be too few to tell
+        turns = [180] if characters >= needed else []
+    scores = {degrees: legibility(read_turned(degrees)) for degrees in turns}
+    best = max(scores, key=scores.__getitem__, default=0)
+    return best if scores.get(best, 0) >= needed else 0
 
 
 def legibility(fields: Sequence[Field]) -> float:

@@ -24,6 +24,7 @@ from digitpad.vision.marks import Box, around, edges_of, overlaps
 from digitpad.vision.paper import FAINTEST, quantile, square, survey, to_grey
 
 WORKING_PIXELS = 1_500_000  # an A4 page at this size has digits some 20 pixels high
+CELL_SIDE = 56  # working pixels, at least: writing an eighth of a cell high is still found
 DESK = 0.42  # of the paper's brightness: where it falls to this, the sheet ends or a shadow starts
 UNLIT = 0.2  # too dark for writing to show
 STEEPEST = 20  # degrees of tilt
@@ -58,10 +59,15 @@ def find_lines(grey: Pixels, reach: int) -> Page:
     return page
 
 
-def lines_at_scale(grey: Pixels, reach: int, shrink: int) -> Page:
+def find_lines_in_cell(grey: Pixels, reach: int) -> Page:
+    """A table's cell is level already, and holds a few lines at most."""
+    return lines_at_scale(grey, reach, max(1, min(grey.shape) // CELL_SIDE), is_level=True)
+
+
+def lines_at_scale(grey: Pixels, reach: int, shrink: int, is_level: bool = False) -> Page:
     ink = ink_of(shrunk(grey, shrink), reach // shrink)
     to_picture = np.eye(2, 3)
-    if tilt := tilt_of(ink):
+    if not is_level and (tilt := tilt_of(ink)):
         ink, _ = levelled(ink, tilt, cv2.BORDER_CONSTANT)
         grey, to_picture = levelled(grey, tilt, cv2.BORDER_REPLICATE)
 
@@ -94,7 +100,7 @@ def tilt_of(ink: Pixels) -> float:
     y, x = np.nonzero(shrunk(ink, min(step, *ink.shape)) > max(FAINTEST, PALEST * ink.max()))
     if len(x) < 50 or np.ptp(x) < 100:  # a few digits have no direction to speak of
         return 0
-    x, y = x[:: 1 + len(x) // 5000], y[:: 1 + len(y) // 5000]
+    x, y = np.array([x, y], np.float32)[:, :: 1 + len(x) // 5000]
 
     # A long thin picture cannot hold much tilt, and would grow vast if it were turned.
     steepest = min(STEEPEST, int(math.degrees(min(ink.shape) / max(ink.shape))))

@@ -16,7 +16,7 @@ HEIGHT = 32
 STRETCH = 1.25  # widening gives narrow digits columns of their own
 FINE_PEN = 0.85  # ink that shrinking pales to this share of its darkness is under a pixel wide
 MARGIN = 8  # pixels; no strip is narrower
-WIDEST_STROKE = np.ones((13, 13), np.uint8)
+WIDEST_STROKE = np.ones((21, 21), np.uint8)  # a blurred bold 8 is one blob, nearly this wide
 FAINTEST_INK = 0.09  # of the paper's brightness. Paler marks stay pale, as show-through should.
 
 

@@ -42,13 +42,13 @@ def patch(texture: Array, shape: tuple[int, ...], chance: Random) -> Array:
     return texture[top : top + shape[0], left : left + shape[1]]
 
 
-def photograph(ink: Array, form: Array, detail: float, chance: Random) -> Array:
+def photograph(ink: Array, form: Array, detail: float, is_print: bool, chance: Random) -> Array:
     """A grey picture of two layers that run from 0 to 1. `detail` is a digit's height in pixels."""
     between, shape = chance.uniform, ink.shape
     if chance.random() < 0.18:  # drawn on a screen, or scanned clean
         clean: Array = (255 * (1 - ink * between(0.4, 1)) * (1 - form.clip(max=1))).astype(np.uint8)
         return clean
-    contrast = chance.choice([between(0.07, 0.35), between(0.3, 0.7), between(0.5, 1)])
+    contrast = chance.choice([between(0.06, 0.35), between(0.3, 0.7), between(0.5, 1)])
     pressure = 1 + between(0, 0.25) * patch(grain(chance.choice([0.7, 2, 5])), shape, chance)
     light = (1 - (contrast * pressure * ink).clip(0, 0.97)) * (1 - (contrast * form).clip(max=0.95))
     if chance.random() < 0.17:
@@ -64,8 +64,11 @@ def photograph(ink: Array, form: Array, detail: float, chance: Random) -> Array:
         light *= 1 - between(0.1, 0.5) * (
             patch(grain(20), shape, chance) * between(3, 40) - between(0, 20)
         ).clip(0, 1)
-    if chance.random() < 0.7:
-        blur = between(0.3, max(0.5, detail * chance.choice([0.04, 0.07])))
+    if chance.random() < (0.85 if is_print else 0.7):
+        least, most = 0.0, chance.choice([0.04, 0.07])
+        if is_print and chance.random() < 0.55:  # it stays legible through more than handwriting
+            least, most = 0.06, 0.125
+        blur = between(max(0.3, detail * least), max(0.5, detail * most))
         light = cv2.GaussianBlur(light, (0, 0), blur * between(1, 1.3), sigmaY=blur)
         if chance.random() < 0.2:  # phones sharpen
             light += between(0.3, 1.2) * (light - cv2.blur(light, (5, 5)))

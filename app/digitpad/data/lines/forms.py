@@ -70,15 +70,15 @@ class Form:
 
     def underline(self) -> None:
         between = self.chance.uniform
-        y, rise = between(0.88, 1.3), self.chance.gauss(0, 0.06)
+        y, rise = self.chance.triangular(0.86, 1.3, 1), self.chance.gauss(0, 0.06)
         left = self.chance.choice([self.seen[0], between(-1.2, 0)])
         right = self.chance.choice([self.seen[2], self.seen[2], self.width + between(0, 1.5)])
         kind = self.chance.random()
-        if kind < 0.5:
+        if kind < 0.45:
             self.draw([[(left, y + rise), (right, y - rise)]])
-        elif kind < 0.75:
+        elif kind < 0.73:
             self.pen += self.chance.randint(0, 2)
-            self.dashes((left, y + rise), (right, y - rise), 0.01, between(0.12, 0.3))
+            self.dashes((left, y + rise), (right, y - rise), between(0, 0.06), between(0.12, 0.3))
         else:
             dash = between(0.12, 0.45)
             self.dashes((left, y + rise), (right, y - rise), dash, dash + between(0.1, 0.25))
@@ -112,10 +112,12 @@ class Form:
         bottom = 0.97 + (height - 1) * between(0.1, 0.7)
         top, kind = (
             bottom - height,
-            choice(["joined", "joined", "comb", "comb", "apart", "round", "dashed", "rules"]),
+            choice(
+                ["joined", "joined", "comb", "comb", "apart", "round", "round", "dashed", "rules"]
+            ),
         )
         if kind in ("apart", "round", "rules"):
-            gap, r = pitch * between(0.04, 0.11), between(0.1, 0.3) * (kind == "round")
+            gap, r = pitch * between(0.04, 0.11), between(0.1, 0.35) * (kind == "round")
             for x1, x2 in ((x + gap, x + pitch - gap) for x in edges[:-1]):
                 box = [
                     (x1 + r, bottom),

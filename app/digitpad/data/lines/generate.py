@@ -16,6 +16,7 @@ from digitpad.nn.layers import Array
 from digitpad.vision.strips import HEIGHT, STRETCH, as_strip
 
 FINE = 3  # OpenCV's pens are whole pixels wide, so draw large and shrink
+FAINTEST_POINT = 0.3  # of the pen's darkness, before any blur
 LEAST_PITCH = 10.5  # pixels a character: two columns of the network's output, and a little
 
 
@@ -27,6 +28,13 @@ class Line(NamedTuple):
 
 def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
     """A line up to `width` pixels wide."""
+    while not (line := attempt_line(glyphs, width, chance)):
+        continue
+    return line
+
+
+def attempt_line(glyphs: Glyphs, width: int, chance: Random) -> Line | None:
+    """None if a point would be hidden: such labels teach the network to suspect every gap."""
     between = chance.uniform
     # Most are cropped to their writing, as a second look is. The rest are as found in a cell.
     cropped = chance.random() < 0.68
@@ -48,11 +56,11 @@ def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
     )
     seen = (-left / across, -top / size, (used - left) / across, (HEIGHT - top) / size)
 
-    ink, printed = np.zeros((2, HEIGHT * FINE, used * FINE), np.uint8)
+    ink, dots, printed = np.zeros((3, HEIGHT * FINE, used * FINE), np.uint8)
     detail = min(size, across * writer.width)  # narrow digits bear less pen and blur
-    pen = FINE * detail * min(max(chance.lognormvariate(-2.6, 0.4), 0.03), 0.16)
+    pen = FINE * detail * min(max(chance.lognormvariate(-2.65, 0.42), 0.03), 0.16)
     placed = points @ to_pixels[:2] + to_pixels[2]
-    draw_writing(ink, writing, placed * FINE, pen, chance)
+    draw_writing(ink, dots, writing, placed * FINE, pen, chance)
     boxes = boxes_of(writing, placed, pen / FINE)
     add_neighbours(ink, writer, to_pixels * FINE, seen, pen)
     form = Form(
@@ -68,18 +76,18 @@ def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
     ) / across
     strength = print_form(form, writing, gaps.tolist())
 
-    ink, printed = (
+    ink, dots, printed = (
         cv2.resize(layer, (used, HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
-        for layer in (ink, printed)
+        for layer in (ink, dots, printed)
     )
-    ink /= max(float(ink.max()), 0.3) ** 0.8  # a fine pen is not therefore a pale one
-    printed *= strength
+    darkest = max(float(ink.max()), float(dots.max()), 0.3) ** 0.8  # a fine pen is not a pale one
+    ink, dots, printed = ink / darkest, dots / darkest, printed * strength
+    if not all(stands_out(box, dots - ink - 1.5 * printed) for box in points_of(writing, boxes)):
+        return None
+    ink = np.maximum(ink, dots)
     printed += show_through(writer, ink, to_pixels)
     add_dust(printed, size, boxes, chance)
-    # Print stays legible through more blur than handwriting does.
-    grey = photograph(
-        ink, printed, detail * (chance.choice([1, 1.9]) if writing.printed else 1), chance
-    )
+    grey = photograph(ink, printed, detail, writing.printed, chance)
     if cropped and chance.random() < 0.25:  # a tight picture, filled out with plain paper
         above, below = (size * (between(0, 0.2) + 0.24 * form.runs_down) for _ in range(2))
         paper = np.median(grey[::4, ::4])
@@ -87,12 +95,24 @@ def generate_line(glyphs: Glyphs, width: int, chance: Random) -> Line:
     return Line(as_strip(grey), writing.text, boxes)
 
 
+def points_of(writing: Writing, boxes: Array) -> Array:
+    return boxes[[index for index, character in enumerate(writing.text) if character in ".,"]]
+
+
+def stands_out(box: Array, darkness: Array) -> bool:
+    """Whether a point is in the picture, and more than a part of a rule or of a digit."""
+    left, top, right, bottom = box.clip(0).astype(int).tolist()
+    return bool(darkness[top : bottom + 1, left : right + 1].max(initial=0) > FAINTEST_POINT)
+
+
 def fitting_text(writer: Writer, room: float, most: float) -> Writing:
     """Writing no wider than `room` digits' heights once squeezed a little, of `most` characters."""
     chance = writer.chance
-    in_boxes, struck = chance.random() < 0.13, chance.random() < 0.025
+    in_boxes, struck = chance.random() < 0.15, chance.random() < 0.025
     pitch = 1.4 if in_boxes else 0.62 * writer.width + writer.gap
     count = max(1, round(min(room / pitch * chance.uniform(0.6, 1.1), most, 14)))
+    if chance.random() < (0.3 if writer.printed else 0.06):  # with room to spare
+        count = min(count, chance.choice([1, 1, 2]))
     while True:
         if in_boxes:
             text = (
@@ -155,17 +175,17 @@ def print_form(form: Form, writing: Writing, gaps: list[float]) -> float:
     kind = chance.random()
     if writing.pitch:
         form.character_boxes(writing.pitch)
-    elif kind < 0.4:
+    elif kind < 0.38:
         form.cell(gaps if chance.random() < 0.3 else [])
-    elif kind < 0.53:
+    elif kind < 0.56:
         form.underline()
-    elif kind < 0.68:
-        form.ruling(squared=kind < 0.62)
+    elif kind < 0.7:
+        form.ruling(squared=kind < 0.645)
         return chance.triangular(0.08, 0.7, 0.2)
-    elif kind < 0.705:
+    elif kind < 0.73:
         form.margin()
     return chance.choice(
-        [chance.uniform(0.15, 0.8), chance.uniform(0.6, 1.3), chance.uniform(0.8, 2)]
+        [chance.uniform(0.15, 0.8), chance.uniform(0.6, 1.3), chance.uniform(0.8, 2.4)]
     )
 
 
@@ -182,7 +202,7 @@ def add_neighbours(
             points = with_a_shaky_hand(other, chance) + np.array(
                 [chance.uniform(seen[0] - 1, seen[2] - 2), y]
             )
-            draw_writing(ink, other, points @ to_pixels[:2] + to_pixels[2], pen, chance)
+            draw_writing(ink, ink, other, points @ to_pixels[:2] + to_pixels[2], pen, chance)
 
 
 def show_through(writer: Writer, ink: Array, to_pixels: Array) -> Array | float:
@@ -193,7 +213,7 @@ def show_through(writer: Writer, ink: Array, to_pixels: Array) -> Array | float:
     back = np.zeros(ink.shape, np.uint8)
     other = writer.write(texts.any_text(chance, 6))
     points = with_a_shaky_hand(other, chance) + np.array([0, chance.uniform(-0.6, 0.6)])
-    draw_writing(back, other, points @ to_pixels[:2] + to_pixels[2], 2.5, chance)
+    draw_writing(back, back, other, points @ to_pixels[:2] + to_pixels[2], 2.5, chance)
     ghost: Array = cv2.GaussianBlur(back[:, ::-1].astype(np.float32), (0, 0), chance.uniform(1, 2))
     return ghost * (chance.uniform(0.04, 0.17) / 255)
 

@@ -43,8 +43,9 @@ def number(chance: Random, room: int) -> str:
         return f"{digits(chance, chance.randint(1, 2))}{sign}{digits(chance, 2)}{sign}{year}"
     if count >= 4 and kind < 0.615:
         return f"{digits(chance, min(count - 3, 2))} {chance.choice(['1/2', '1/2', '1/4', '3/4'])}"
-    if count >= 3 and kind < 0.66:  # an amount, closed so that nothing can be added
-        return number(chance, count - 1).rstrip(".-") + chance.choice([".", ".", ".-", "-", ","])
+    if count >= 3 and kind < 0.665:  # an amount, closed so that nothing can be added
+        closing = chance.choice([".", ".", ".-", ".-", "-", "-", ",", ":"])
+        return number(chance, count - 1).rstrip(".,:-") + closing
     return digits(chance, count)
 
 

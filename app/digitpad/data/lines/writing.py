@@ -23,6 +23,7 @@ class Writing:
 
     text: str
     printed: bool
+    uneven: float = 0  # how far the pen's pressure and width vary from one glyph to the next
     pitch: float = 0  # from one character box to the next, on a form that has them
     glyphs: list[Glyph] = field(default_factory=list)
     paths: list[Array] = field(default_factory=list)  # the points of each glyph
@@ -60,7 +61,7 @@ class Writer:
 
     def __init__(self, glyphs: Glyphs, chance: Random) -> None:
         self.glyphs, self.chance = glyphs, chance
-        self.printed = chance.random() < 0.125
+        self.printed = chance.random() < 0.14
         self.script = chance.choice(glyphs.fonts if self.printed else glyphs.scripts)
         self.hand = self.script if self.printed else self.any_hand()
         self.mixing = 0 if self.printed else chance.choice([0, 0.3, 1])
@@ -70,6 +71,10 @@ class Writer:
         spacings = [(-0.06, 0.08), (0.03, 0.2), (0.05, 0.25), (0.1, 0.35), (0.15, 0.45), (0.35, 1)]
         self.gap = chance.uniform(*((0.05, 0.22) if self.printed else chance.choice(spacings)))
         self.joins = 0 if self.printed or self.gap > 0.4 else chance.choice([0, 0, 0, 0.25, 0.7])
+        self.ragged = chance.random() < 0.2 and not self.printed  # no two digits of one size
+        pressures = [0.1, 0.25, 0.3] if self.ragged else [0, 0, 0.1, 0.1, 0.3]
+        self.uneven = 0 if self.printed else chance.choice(pressures)
+        self.plain_ones = chance.random() < 0.2 and not self.printed
         self.small_zeros = chance.random() < 0.3 and not self.printed
         self.hurried_zeros = chance.random() < 0.3 and not self.printed and self.gap < 0.4
 
@@ -81,14 +86,18 @@ class Writer:
             0.3 if character == "1" else 0.5
         ):
             hand = self.any_hand() if self.chance.random() < self.mixing else self.hand
-            self.habits[character] = self.chance.choice(hand[character])
+            shapes = self.chance.choices(hand[character], k=1 + 3 * self.is_plain(character))
+            self.habits[character] = min(shapes, key=lambda shape: shape.width)
         return self.habits[character]
+
+    def is_plain(self, character: str) -> bool:
+        return character == "1" and self.plain_ones
 
     def is_thin(self, character: str) -> bool:
         return character == "1" and ("1" not in self.habits or self.habits["1"].width < 0.4)
 
     def write(self, text: str) -> Writing:
-        chance, writing = self.chance, Writing(text, self.printed)
+        chance, writing = self.chance, Writing(text, self.printed, self.uneven)
         half = re.search(r" (1/2|1/4|3/4)$", text)
         x, size = 0.0, 1.0
         for index, character in enumerate(text):
@@ -117,7 +126,7 @@ class Writer:
 
     def write_in_boxes(self, text: str) -> Writing:
         """One character to a box, the first box starting at x = 0. A `?` is an empty box."""
-        writing = Writing(text, self.printed, pitch=self.chance.uniform(1.0, 1.9))
+        writing = Writing(text, self.printed, self.uneven, pitch=self.chance.uniform(1.0, 1.9))
         box = 0
         for index, character in enumerate(text):
             middle = (box + 0.5 + self.mess * self.chance.gauss(0, 0.06)) * writing.pitch
@@ -145,18 +154,15 @@ class Writer:
         y = (1 - tall) * chance.uniform(0.4, 1) - raised + self.mess * chance.gauss(0, 0.05)
         if character in "14579" and chance.random() < 0.15 * self.mess:  # a tail below the line
             tall *= chance.uniform(1.1, 1.35)
-        if chance.random() < 0.04 * self.mess:  # much smaller than the rest
-            smaller = chance.uniform(0.6, 0.85)
-            y, tall, wide = (
-                y + tall * (1 - smaller) * chance.random(),
-                tall * smaller,
-                wide * smaller,
-            )
+        if chance.random() < (0.45 if self.ragged else 0.04 * self.mess):  # smaller than the rest
+            smaller = chance.uniform(0.45 if self.ragged and character != "1" else 0.6, 0.9)
+            y += tall * (1 - smaller) * chance.choice([1, chance.random()])
+            tall, wide = tall * smaller, wide * smaller
         if character == "1":  # stretched, it would be a 7
             wide = min(wide, 1.15 * tall)
             plain = glyph.width < 0.2 and not self.printed
-            if plain and chance.random() < 0.2:  # taller than the rest, and yet no border
-                more = chance.uniform(0.05, 0.35)
+            if plain and chance.random() < 0.25:  # taller than the rest, and yet no border
+                more = chance.uniform(0.05, 0.45)
                 y, tall = y - more * chance.random(), tall + more
             elif plain and chance.random() < 0.25:
                 lean = chance.uniform(0, 0.3)  # leaning, it is still shorter than a slash
@@ -164,6 +170,8 @@ class Writer:
                     writing.put(glyph, index, x + lean / 3, y, wide, min(tall, 1.05), lean)
                     + lean / 3
                 )
+        if chance.random() < 0.025 * self.mess and character != "1":  # gone over a second time
+            writing.put(glyph, index, x + chance.gauss(0, 0.04), y, wide, tall * 0.95)
         return writing.put(glyph, index, x, y, wide, tall, self.mess * chance.gauss(0, 0.07))
 
     def join(self, writing: Writing) -> None:
@@ -219,10 +227,12 @@ class Writer:
             closing = index == len(writing.text) - 1
             width = between(0.3, 1.8 if closing and sign == "-" else 0.85)
             y, rise = gauss(0.56, 0.1), gauss(0.02, 0.05)
+            if closing and sign == "-" and index and between(0, 1) < 0.3:  # flicked upwards
+                rise = width * between(0.1, 0.35)
             if sign == "-" and index and between(0, 1) < 0.25:
                 y = between(0.1 if closing else 0.6, 1)
-            if closing and sign == "-" and between(0, 1) < 0.25:  # closed with two strokes
-                width = between(0.25, 0.6)
+            if closing and sign == "-" and between(0, 1) < 0.3:  # closed with two strokes
+                width, rise = between(0.15, 0.6), gauss(0.02, 0.03)
                 writing.stroke(index, (x, y - 0.2 + rise), (x + width, y - 0.2 - rise))
             middle = x + width / 2, y + gauss(0, 0.015)
             writing.stroke(index, (x, y + rise), middle, (x + width, y - rise))
@@ -256,9 +266,9 @@ class Writer:
         if kind < (0.3 if is_alone else 0.6) and not self.printed:
             tall = chance.uniform(0.6, 1.2)
             return writing.put(chance.choice(self.glyphs.others), index, x, 1 - tall, tall, tall)
-        if writing.text == "?" and kind > 0.9:
+        if writing.text == "?" and kind > 0.88:
             return self.put_bubbles(writing, x)
-        if writing.text == "?" and kind > 0.78:  # a heading of several short lines
+        if writing.text == "?" and kind > 0.76:  # a heading of several short lines
             count = chance.choice([2, 2, 3])
             size = chance.uniform(0.6, 0.9) / count
             return max(
@@ -285,12 +295,12 @@ class Writer:
         """An unmistakable letter among `count` others."""
         chance = self.chance
         letters = chance.choices(LETTERS, k=count)
-        unmistakable = UNMISTAKABLE + ("aabbccddBCDGPTfprst" if self.printed else "")
+        unmistakable = UNMISTAKABLE + ("aaaccddCDGLPTfprt" if self.printed else "")
         letters.insert(chance.randint(0, count), chance.choice(unmistakable))
         word = "".join(letters)
         word = chance.choice([word, word, word.upper(), word.capitalize()])
         if chance.random() < 0.1:
-            word = chance.choice([f"({word})", f"{word}.", f"{word}:", "%", "#", "$", "&", "="])
+            word = chance.choice([f"({word})", f"{word}.", f"{word}:", "%", "#", "$", "="])
         gap = chance.uniform(0.04, 0.15) if self.printed else chance.uniform(-0.1, 0.15)
         for letter in word:
             glyph = self.script.get(letter, self.script["e"])[0]
@@ -337,24 +347,25 @@ def strike_out(writing: Writing, chance: Random) -> None:
 
 
 def draw_writing(
-    canvas: Array, writing: Writing, points: Array, pen: float, chance: Random
+    ink: Array, dots: Array, writing: Writing, points: Array, pen: float, chance: Random
 ) -> None:
-    """Ink `writing` on `canvas`, given all its points in pixels."""
+    """Draw `writing` on `ink`, and its punctuation on `dots`, given all its points in pixels."""
     fixed = (points * 16).astype(np.int32)  # four binary places
-    uneven = 0 if writing.printed else chance.choice([0, 0, 0.1, 0.1, 0.3])
-    start = 0
+    uneven, start = writing.uneven, 0
+    spread = max(1, round(pen * chance.choice([0, 0, 0.3, 0.6]) * writing.printed))  # newsprint
     for glyph, owner in zip(writing.glyphs, writing.owners, strict=True):
         paths = [
             fixed[start + a : start + b] for a, b in zip([0, *glyph.ends], glyph.ends, strict=False)
         ]
         start += glyph.ends[-1]
+        canvas = dots if owner >= 0 and writing.text[owner] in ".,:" else ink
         shade = 255 * (1 - uneven * 1.5 * chance.random())
         width = pen * math.exp(chance.uniform(-1.5, 1.5) * uneven)
         if owner < 0:
             width *= chance.uniform(0.5, 1)
         elif writing.text[owner] in ".,:" and not writing.printed:
-            if chance.random() < 0.4:  # the pen barely touched
-                shade *= chance.uniform(0.4, 1)
+            if chance.random() < 0.35:  # the pen barely touched
+                shade = 255 * chance.uniform(0.45, 1)
             elif writing.text[owner] != ",":
                 width *= chance.uniform(1, 1.6)
             width = max(width, 3.5)
@@ -365,6 +376,6 @@ def draw_writing(
             paths,
             False,
             [shade],
-            1 if glyph.filled else max(1, round(width - 0.8)),
+            spread if glyph.filled else max(1, round(width - 0.8)),
             shift=4,
         )

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from digitpad.vision.arrays import Pixels
+from digitpad.vision.paper import quantile
 
 MARGIN = 0.12  # of a cell's shorter side: takes in its borders and the writing that crosses them
 
@@ -123,6 +124,6 @@ def with_dark_ink(crop: Pixels) -> Pixels:
     """Light writing on a dark cell, as in many headings, becomes dark on light."""
     rim = min(crop.shape) // 5
     inside = crop[rim : crop.shape[0] - rim, rim : crop.shape[1] - rim]
-    darkest, ground, lightest = np.quantile(inside, [0.02, 0.5, 0.98])
+    darkest, ground, lightest = (quantile(inside, share) for share in (0.02, 0.5, 0.98))
     is_light = lightest > 1.5 * ground + 20 and lightest - ground > 3 * (ground - darkest)
     return 255 - crop if is_light else crop
