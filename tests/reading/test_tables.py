@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -78,3 +79,9 @@ def test_headings_are_no_doubt_but_words_among_numbers_are(rows, status):
     statuses = {"?": "not_a_digit", "1": "ok", "_": "blank", "*": "unsure"}
     cells = [[Cell("", statuses[c], 1, (), [], [], (1, 1)) for c in row] for row in rows.split()]
     assert table_status(cells) == status
+
+
+def test_a_fibre_in_an_empty_cell_is_no_number():
+    picture = printed_table(MARKS)
+    cv2.line(picture, (370, 316), (369, 324), 215, 2)
+    assert texts(read_tables(picture).pages[0].tables[0]) == EXPECTED

@@ -136,3 +136,16 @@ def test_threads_may_read_pdfs_at_once(best):
     pages = pages_of(document("PDF", "372")) * 10
     with ThreadPoolExecutor(6) as pool:
         assert [answer.digit for answer in pool.map(best.classify, pages)] == [3, 7, 2] * 10
+
+
+def test_a_page_of_too_many_shapes_is_refused_before_it_is_drawn(monkeypatch):
+    monkeypatch.setattr(pdf, "MAX_PARTS", 20)
+
+    def squares(count):
+        shapes = "10 10 50 50 re f\n" * count
+        stream = f"<< /Length {len(shapes)} >> stream\n{shapes}endstream"
+        return one_page_pdf("/MediaBox [0 0 144 144] /Contents 4 0 R", extra=stream)
+
+    assert decode(squares(20), MAX_PIXELS).pixels.min() == 0
+    with pytest.raises(TooLarge, match="20 shapes"):
+        decode(squares(21), MAX_PIXELS)

@@ -9,12 +9,13 @@ from typing import Any, BinaryIO
 import pypdfium2 as pdfium
 from PIL import Image
 
-from digitpad.errors import DigitpadError
+from digitpad.errors import DigitpadError, TooLarge
 from digitpad.vision.arrays import MAX_PIXELS, MAX_SIDE, too_large
 
 POINTS_PER_INCH = 72
 DOTS_PER_INCH = 200  # a fine pen's line is two or three pixels wide
 MAX_RENDERED_PIXELS = 16_000_000  # A4 at 400 dots an inch; a larger page is drawn smaller
+MAX_PARTS = 100_000  # a form has a few thousand; each takes time to draw, under the lock
 
 PDFIUM_LOCK = threading.Lock()  # PDFium allows one call at a time, even on different documents
 
@@ -71,7 +72,11 @@ def scale_for(page: Any) -> float:
 
 
 def pictures_on(page: Any, depth: int = 15) -> Iterator[Any]:
-    yield from page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE], max_depth=depth)
+    for count, part in enumerate(page.get_objects(max_depth=depth), 1):
+        if count > MAX_PARTS:
+            raise TooLarge(f"the PDF's page is over the limit of {MAX_PARTS:,} shapes and texts")
+        if part.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE:
+            yield part
 
 
 def pixels_in(picture: Any) -> int:
