@@ -65,6 +65,8 @@ def test_the_answer_is_that_of_the_python_api(client, best):
         "digit": 7,
         "confidence": pytest.approx(expected.confidence, abs=1e-4),
         "probabilities": pytest.approx(expected.probabilities, abs=1e-4),
+        "not_a_digit": pytest.approx(expected.not_a_digit, abs=1e-4),
+        "taught": False,
         "model": "best",
     }
     assert sum(answer["probabilities"]) == pytest.approx(1, abs=1e-4)
@@ -73,9 +75,9 @@ def test_the_answer_is_that_of_the_python_api(client, best):
 @pytest.mark.parametrize("shade", [0, 255])
 def test_no_ink_is_blank(client, shade):
     body = {"pixels": [shade] * 784}
-    nothing = dict.fromkeys(["digit", "confidence", "probabilities"])
+    nothing = dict.fromkeys(["digit", "confidence", "probabilities", "not_a_digit"])
     answer = client.post("/predict", json=body).json()
-    assert answer == {"status": "blank", "model": "best", **nothing}
+    assert answer == {"status": "blank", "model": "best", "taught": False, **nothing}
     reading = client.post("/read", json=body).json()
     assert (reading["status"], reading["text"], reading["digits"]) == ("blank", "", [])
 

@@ -61,7 +61,7 @@ PAST_A_LIMIT = {
     "may hold 2,000": lambda: many_files(2001),
     "1,000 megapixels": many_pixels,
     "4,000,000 values": lambda: listing(b"0.5", 15_000_000),
-    "100,000 lists": lambda: listing(b"[[]]", 3_900_000),
+    "500,000 lists": lambda: listing(b"[[]]", 3_900_000),
     "16 deep": lambda: Call("/predict", b"[" * 17 + b"]" * 17, JSON, 400),
     "5,000 marks": dots,
 }

@@ -58,14 +58,14 @@ def test_every_example_works(client, path):
     assert set(forms) == {"application/json", "multipart/form-data", "application/octet-stream"}
     examples = forms["application/json"]["examples"].values()
     answers = [client.post(path, json=example["value"]).json() for example in examples]
-    assert [answer.get("text") or str(answer["digit"]) for answer in answers] == ["7"] * 4
+    assert [answer.get("text") or str(answer["digit"]) for answer in answers] == ["7"] * 5
 
 
 def test_the_batch_example_works(client):
     route = client.get("/openapi.json").json()["paths"]["/predict/batch"]["post"]
     example = route["requestBody"]["content"]["application/json"]["example"]
     results = client.post("/predict/batch", json=example).json()["results"]
-    assert [result["digit"] for result in results] == [7] * 4
+    assert [result["digit"] for result in results] == [7] * 5
 
 
 def test_generated_requests_get_the_documented_answers(server, tmp_path):
@@ -78,4 +78,4 @@ def test_generated_requests_get_the_documented_answers(server, tmp_path):
     ]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert result.returncode == 0, result.stdout[-4000:] + result.stderr
-    assert "Tested: 10" in result.stdout
+    assert "Tested: 12" in result.stdout

@@ -3,11 +3,15 @@
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 import numpy as np
 
 from digitpad.digits.forward import logits_of
+from digitpad.digits.hand import Hand, check_count, hand_text, label_of, naming_example
+from digitpad.digits.likeness import fingerprint_of
 from digitpad.digits.verdict import Prediction, Status, calibrated_chances, verdict
+from digitpad.errors import DigitpadError
 from digitpad.models import weights
 from digitpad.models.model import Model
 from digitpad.nn.layers import Array
@@ -28,12 +32,40 @@ class Classifier:
         self.model, self.name = model, name
         self.network = model.network.for_inference()
 
-    def classify(self, source: Source, normalize: bool = True) -> Prediction:
+    def classify(
+        self, source: Source, normalize: bool = True, hand: str | None = None
+    ) -> Prediction:
         """`source` is an array, a Pillow image, an image file's bytes, or a path."""
-        return self.predict([prepare(source, normalize)])[0]
+        return self.classify_many([source], normalize, hand)[0]
 
-    def classify_many(self, sources: Iterable[Source], normalize: bool = True) -> list[Prediction]:
-        return self.predict([prepare(source, normalize) for source in sources])
+    def classify_many(
+        self, sources: Iterable[Source], normalize: bool = True, hand: str | None = None
+    ) -> list[Prediction]:
+        taught = self.hand_of(hand)
+        digits = [prepare(source, normalize) for source in sources]
+        return list(map(taught.correct, digits, self.predict(digits)))
+
+    def teach(self, examples: Iterable[tuple[Source, int | None]]) -> str:
+        """A `hand` for `classify`, from pictures and their digits, with None for no digit."""
+        digits, labels = [], []
+        for number, (source, digit) in enumerate(examples, 1):
+            check_count(number)
+            with naming_example(number):
+                labels.append(label_of(digit))
+                if (prepared := prepare(source)) is None:
+                    raise DigitpadError("there is no ink")
+            digits.append(prepared)
+        return hand_text(digits, labels, self.predict(digits), self.fingerprint)
+
+    def hand_of(self, text: str | None) -> Hand:
+        """What `teach` put into `text`. None is a hand with no examples."""
+        if text is None:
+            return Hand.empty()
+        return Hand.from_text(text, self.fingerprint, self.model.calibration)
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return fingerprint_of(self.model.network)
 
     def predict(self, digits: Sequence[Digit | None]) -> list[Prediction]:
         """Answer for pictures that are already 28x28, in one batch. None is a blank one."""

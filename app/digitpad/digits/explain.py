@@ -59,13 +59,15 @@ def explain(
     classifier: Classifier | None = None,
     digit: int | None = None,
     normalize: bool = True,
+    hand: str | None = None,
 ) -> Explanation:
     """The prediction, with the evidence for `digit` (by default the likeliest) and its rival."""
     if digit is not None and digit not in range(10):
         raise DigitpadError("digit must be from 0 to 9")
     classifier = classifier or load()
     prepared = prepare(source, normalize)
-    prediction = classifier.predict([prepared])[0]
+    untaught = classifier.predict([prepared])[0]
+    prediction = classifier.hand_of(hand).correct(prepared, untaught)
     if prepared is None or prediction.probabilities is None:
         blank = np.zeros((SIDE, SIDE))
         return Explanation(
@@ -81,8 +83,8 @@ def explain(
     chosen = ranking[0] if digit is None else digit
     rival = next(other for other in ranking if other != chosen)
     for_chosen, for_rival = evidence(classifier.network, x, [chosen, rival])
-    chances = prediction.probabilities
-    if (none := prediction.not_a_digit) is not None:
+    chances = untaught.probabilities or []  # the layers are the network's own, whatever was taught
+    if (none := untaught.not_a_digit) is not None:
         chances = [*(share * (1 - none) for share in chances), none]
     output = LayerView("output", "output", [len(chances)], chances)
     return Explanation(

@@ -28,13 +28,19 @@ class Prediction:
     _: KW_ONLY
     not_a_digit: float | None = None
     """The chance that the picture is no digit, if the network has an output for that."""
+    taught: bool = False
+    """Whether the examples in a `hand` decided this answer."""
+
+
+def calibrated(logits: Array, calibration: Calibration) -> Array:
+    scaled = logits.astype(np.float64) / calibration.temperature
+    scaled[NOT_A_DIGIT:] += math.log(calibration.not_a_digit_odds)
+    return scaled
 
 
 def calibrated_chances(logits: Array, calibration: Calibration) -> list[list[float]]:
     """For each picture, the probability of each class."""
-    scaled = logits.astype(np.float64) / calibration.temperature
-    scaled[NOT_A_DIGIT:] += math.log(calibration.not_a_digit_odds)
-    return list(softmax(scaled).T.tolist())
+    return list(softmax(calibrated(logits, calibration)).T.tolist())
 
 
 def verdict(

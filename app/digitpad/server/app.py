@@ -18,7 +18,17 @@ from digitpad import __version__
 from digitpad.server import errors
 from digitpad.server.intake import BodyLimits
 from digitpad.server.middleware import EveryResponse, OptionalPrefix
-from digitpad.server.routes import batch, checking, explain, pages, predict, read, status, tables
+from digitpad.server.routes import (
+    batch,
+    checking,
+    explain,
+    pages,
+    predict,
+    read,
+    status,
+    tables,
+    teach,
+)
 from digitpad.server.settings import SETTINGS_VARIABLE, SHARED_FOLDER_VARIABLE, Settings
 from digitpad.server.state import Worker
 from digitpad.system.threads import configure_process
@@ -28,6 +38,7 @@ ROUTERS = [
     read.router,
     tables.router,
     explain.router,
+    teach.router,
     checking.router,
     status.router,
     pages.router,

@@ -16,10 +16,18 @@ from pydantic import BaseModel, ValidationError
 from python_multipart import FormParser
 from python_multipart.multipart import parse_options_header
 
+from digitpad.digits import hand
 from digitpad.errors import DigitpadError, TooLarge
 from digitpad.server import limits
 from digitpad.server.errors import in_one_line
-from digitpad.server.schemas import JsonBatch, JsonPicture, Upload
+from digitpad.server.schemas import (
+    JsonBatch,
+    JsonExample,
+    JsonExamples,
+    JsonPicture,
+    Parcel,
+    Upload,
+)
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
@@ -28,40 +36,54 @@ NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # it would log bytes of bad forms
 
 
-def parse_one(body: bytes, content_type: str) -> Upload:
+def parse_one(body: bytes, content_type: str) -> Parcel:
     if is_json(content_type):
-        return upload_in(load_json(body))
+        return parcel_in(load_json(body))
     if is_form(content_type):
         files = form_files(body, content_type)
         if len(files) > 1:
             raise DigitpadError("there are several `file` parts: send those to /predict/batch")
-        return files[0]
+        return Parcel(files[0])
     if not body:
         raise HTTPException(400, "the body is empty: send an image, or JSON with `pixels`")
     if body.startswith(b"{"):
         raise HTTPException(415, "the body looks like JSON: set Content-Type: application/json")
-    return body
+    return Parcel(body)
 
 
-def parse_many(body: bytes, content_type: str) -> list[Upload | DigitpadError]:
-    """Each item, or what is wrong with it."""
+def parse_many(body: bytes, content_type: str) -> tuple[list[Parcel | DigitpadError], str | None]:
+    """Each item, or what is wrong with it; and the hand for items without one of their own."""
     if is_form(content_type):
-        return [*form_files(body, content_type)]
+        return [Parcel(file) for file in form_files(body, content_type)], None
     if not is_json(content_type):
         raise HTTPException(415, "a batch is application/json or multipart/form-data")
-    items = validated(JsonBatch, load_json(body)).items
-    check_count(len(items))
-    uploads: list[Upload | DigitpadError] = []
-    for item in items:
+    batch = validated(JsonBatch, load_json(body))
+    check_count(len(batch.items))
+    parcels: list[Parcel | DigitpadError] = []
+    for item in batch.items:
         try:
-            uploads.append(upload_in(item))
+            parcels.append(parcel_in(item))
         except DigitpadError as error:
-            uploads.append(error)
-    return uploads
+            parcels.append(error)
+    return parcels, batch.hand
 
 
-def upload_in(document: Any) -> Upload:
-    return validated(JsonPicture, document).upload()
+def parse_examples(body: bytes, content_type: str) -> list[tuple[Upload, int | None]]:
+    if not is_json(content_type):
+        raise HTTPException(415, "examples are JSON: set Content-Type: application/json")
+    documents = validated(JsonExamples, load_json(body)).examples
+    hand.check_count(len(documents))
+    examples = []
+    for number, document in enumerate(documents, 1):
+        with hand.naming_example(number):
+            example = validated(JsonExample, document)
+            examples.append((example.upload(), example.digit))
+    return examples
+
+
+def parcel_in(document: Any) -> Parcel:
+    picture = validated(JsonPicture, document)
+    return Parcel(picture.upload(), picture.hand)
 
 
 def validated(schema: type[Schema], document: Any) -> Schema:

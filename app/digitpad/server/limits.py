@@ -6,7 +6,7 @@ MAX_BODIES = 512 << 20  # of all the requests that one worker holds at once
 MAX_ITEMS = 2_000
 MAX_BATCH_PIXELS = 1_000_000_000
 MAX_JSON_VALUES = 4_000_000
-MAX_JSON_CONTAINERS = 100_000
+MAX_JSON_CONTAINERS = 500_000  # each point of a stroke is a list
 MAX_JSON_DEPTH = 16
 
 SMALL_BODY = 100_000  # bytes that are quick to parse

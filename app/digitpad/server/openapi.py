@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, TypeAdapter, with_config
 
 from digitpad.server.errors import PROBLEM_JSON, Problem
 from digitpad.server.limits import MAX_ITEMS
-from digitpad.server.schemas import JsonBatch, JsonPicture
+from digitpad.server.schemas import JsonBatch, JsonExamples, JsonPicture
 from digitpad.vision.marks import trim
 from digitpad.vision.normalise import to_mnist_form
 from digitpad.vision.strokes import draw
@@ -83,6 +83,13 @@ def batch_body() -> dict[str, Any]:
     )
 
 
+def teaching_body() -> dict[str, Any]:
+    zigzag = [[[0, 0], [2, 8], [4, 2], [6, 8], [8, 0]]]
+    example = {"examples": [{"strokes": zigzag, "digit": 3}]}
+    json = {"schema": schema_of(JsonExamples), "example": example}
+    return request_body({"application/json": json})
+
+
 def request_body(content: dict[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
@@ -105,11 +112,13 @@ def schema_of(model: type[BaseModel]) -> Any:
 
 @cache
 def sevens() -> dict[str, Any]:
-    picture = to_mnist_form(trim(draw([np.array([[0, 0], [6, 0], [2, 9]])], size=18, pen=2)))
+    stroke = [[0, 0], [6, 0], [2, 9]]
+    picture = to_mnist_form(trim(draw([np.array(stroke)], size=18, pen=2)))
     encoded = base64.b64encode(cv2.imencode(".png", 255 - picture)[1].tobytes()).decode()
     return {
         "data URL": {"image": f"data:image/png;base64,{encoded}"},
         "base64": {"image": encoded},
         "784 pixels": {"pixels": picture.ravel().tolist()},
         "rows of pixels": {"pixels": picture.tolist()},
+        "strokes": {"strokes": [stroke]},
     }

@@ -2,7 +2,7 @@
 
 import base64
 from itertools import chain
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 from urllib.parse import unquote
 
 import numpy as np
@@ -16,12 +16,15 @@ from pydantic import (
     WrapValidator,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
+from digitpad.digits.hand import MAX_EXAMPLES
 from digitpad.errors import DigitpadError
 from digitpad.server.limits import MAX_ITEMS
 from digitpad.vision.arrays import Pixels, from_numbers
+from digitpad.vision.strokes import NOT_STROKES, Sketch
 
-Upload: TypeAlias = Pixels | bytes  # never text, which the Python API would take for a path
+Upload: TypeAlias = Pixels | bytes | Sketch  # never text, which the Python API takes for a path
 
 Element = TypeVar("Element")
 Several: TypeAlias = Annotated[list[Element], Field(min_length=1, fail_fast=True)]
@@ -30,6 +33,16 @@ Numbers: TypeAlias = Annotated[
     Several[int] | Several[float] | Several[Several[int]] | Several[Several[float]],
     Field(union_mode="left_to_right"),
 ]
+Point: TypeAlias = Annotated[list[float], Field(min_length=2, max_length=2)]
+Stroke: TypeAlias = Annotated[list[Point], Field(fail_fast=True)]
+HandText: TypeAlias = Annotated[
+    str | None, Field(description="From `/teach`, for the same model. Only digit routes use it.")
+]
+
+
+class Parcel(NamedTuple):
+    upload: Upload
+    hand: str | None = None
 
 
 def else_say(message: str) -> WrapValidator:
@@ -45,7 +58,7 @@ def else_say(message: str) -> WrapValidator:
 
 
 class JsonPicture(BaseModel):
-    """One picture, as either `pixels` or `image`."""
+    """One picture, as `pixels`, `image` or `strokes`."""
 
     model_config = ConfigDict(strict=True)  # or true and "1" would pass for numbers
 
@@ -56,17 +69,48 @@ class JsonPicture(BaseModel):
         None, description="784 numbers, or rows of numbers; 0 to 255, or 0 to 1; ink light or dark"
     )
     image: str | None = Field(None, description="An image file or a PDF, as base64 or a data URL")
+    strokes: Annotated[
+        Annotated[list[Stroke], Field(fail_fast=True)] | None, else_say(NOT_STROKES)
+    ] = Field(None, description="Pen strokes, each a list of [x, y] in any unit, with y downwards")
+    hand: HandText = None
 
     @model_validator(mode="before")
     @classmethod
     def has_one_picture(cls, document: Any) -> Any:
         given = document if isinstance(document, dict) else {}
-        if (given.get("pixels") is None) == (given.get("image") is None):
-            raise DigitpadError("the JSON must be an object with either `pixels` or `image`")
+        if [given.get("pixels"), given.get("image"), given.get("strokes")].count(None) != 2:
+            raise DigitpadError(
+                "the JSON must be an object with one of `pixels`, `image` and `strokes`"
+            )
         return document
 
     def upload(self) -> Upload:
+        if self.strokes is not None:
+            return Sketch.of(self.strokes)
         return as_array(self.pixels) if self.pixels else from_base64(self.image or "")
+
+
+class JsonExample(JsonPicture):
+    """A picture, and what it is."""
+
+    digit: Annotated[
+        Annotated[int, Field(ge=0, le=9)] | None,
+        else_say("`digit` must be from 0 to 9, or null for no digit"),
+    ] = Field(description="0 to 9, or null for no digit")
+    hand: SkipJsonSchema[None] = None
+
+
+class JsonExamples(BaseModel):
+    # Each is validated by itself, so that a refusal can say which.
+    examples: list[SkipValidation[JsonExample]] = Field(
+        description="Everything that the hand is to know, oldest first",
+        json_schema_extra={"maxItems": MAX_EXAMPLES},
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def is_an_object(cls, document: Any) -> Any:
+        return object_with("examples", document)
 
 
 class JsonBatch(BaseModel):
@@ -74,13 +118,18 @@ class JsonBatch(BaseModel):
     items: list[SkipValidation[JsonPicture]] = Field(
         description="The pictures, each of one digit", json_schema_extra={"maxItems": MAX_ITEMS}
     )
+    hand: HandText = None
 
     @model_validator(mode="before")
     @classmethod
     def is_an_object(cls, document: Any) -> Any:
-        if not isinstance(document, dict):
-            raise DigitpadError("the JSON must be an object with `items`: a list")
-        return document
+        return object_with("items", document)
+
+
+def object_with(key: str, document: Any) -> Any:
+    if not isinstance(document, dict):
+        raise DigitpadError(f"the JSON must be an object with `{key}`: a list")
+    return document
 
 
 def as_array(pixels: list[Any]) -> Pixels:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import msgspec
 from fastapi import Request, Response
 
 from digitpad.server.bodies import parse_one
 from digitpad.server.limits import SMALL_BODY, SMALL_PICTURE
-from digitpad.server.schemas import Upload
+from digitpad.server.schemas import Parcel, Upload
+from digitpad.server.sketches import drawn, in_own_units, pixels_in
 from digitpad.server.state import Worker
-from digitpad.vision.documents import TIFF_SIGNATURES, Source, count_pixels, select_page
+from digitpad.vision.documents import TIFF_SIGNATURES, Source, select_page
+from digitpad.vision.strokes import Sketch
 
 
 @dataclass
@@ -21,15 +22,27 @@ class Submission:
     request: Request
     worker: Worker
     body: bytes
+    parsed: Parcel | None = None
 
     @property
     def content_type(self) -> str:
         return self.request.headers.get("content-type", "")
 
-    @cached_property
+    @property
+    def parcel(self) -> Parcel:
+        """What a body of one picture holds. Unless the body is small, only a `work` may ask."""
+        if self.parsed is None:
+            self.parsed = parse_one(self.body, self.content_type)
+        return self.parsed
+
+    @property
     def small_upload(self) -> Upload | None:
         """The picture, if the body is small enough to parse on the event loop."""
-        return parse_one(self.body, self.content_type) if len(self.body) <= SMALL_BODY else None
+        return self.parcel.upload if len(self.body) <= SMALL_BODY else None
+
+    def turn(self, rotation: int | None) -> int | None:
+        """Strokes say which way is down, so no other turn is tried unasked."""
+        return (rotation or 0) if isinstance(self.parcel.upload, Sketch) else rotation
 
     async def answer_page(self, work: Callable[[Source], object], page: int | None) -> Response:
         """For a route that reads one picture: an image, or one page of a document."""
@@ -44,14 +57,18 @@ class Submission:
         return await self.worker.photos.run(lambda: as_response(work()), self.request)
 
     async def with_upload(
-        self, work: Callable[[Source], object], select: Callable[[Upload], Source]
+        self, work: Callable[[Source], object], select: Callable[[Source], Source]
     ) -> Response:
         small = self.small_upload
 
         def job() -> Response:
-            source = select(parse_one(self.body, self.content_type) if small is None else small)
+            upload = self.parcel.upload
+            source = select(drawn(upload))
             with self.worker.large_pictures.turn_for(source):
-                return as_response(work(source))
+                answer = work(source)
+            if isinstance(upload, Sketch) and not isinstance(answer, Response):
+                answer = in_own_units(answer, upload)
+            return as_response(answer)
 
         is_drawing = small is not None and is_light_work(small)
         queue = self.worker.drawings if is_drawing else self.worker.photos
@@ -62,7 +79,7 @@ def is_light_work(upload: Upload) -> bool:
     # Even to count a document's pixels may take long, which the event loop cannot afford.
     if isinstance(upload, bytes) and (upload.startswith(TIFF_SIGNATURES) or b"%PDF-" in upload):
         return False
-    return count_pixels(upload) <= SMALL_PICTURE
+    return pixels_in(upload) <= SMALL_PICTURE
 
 
 def as_response(content: object) -> Response:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from fastapi import APIRouter, Response
 
 from digitpad.digits.classify import Prediction, prepare
+from digitpad.digits.hand import Hand
 from digitpad.errors import DigitpadError, TooLarge, is_out_of_memory
 from digitpad.server.bodies import parse_many
 from digitpad.server.dependencies import DigitClassifier, Normalize, PageNumber, Submitted
@@ -14,8 +15,11 @@ from digitpad.server.errors import Problem, as_problem
 from digitpad.server.limits import MAX_BATCH_PIXELS
 from digitpad.server.openapi import batch_body, described, problems
 from digitpad.server.queues import stop_if_client_left
-from digitpad.vision.documents import Source, count_pixels, select_page
+from digitpad.server.schemas import Parcel
+from digitpad.server.sketches import drawn, pixels_in
+from digitpad.vision.documents import Source, select_page
 from digitpad.vision.normalise import Digit
+from digitpad.vision.strokes import Sketch
 
 Before = TypeVar("Before")
 After = TypeVar("After")
@@ -35,6 +39,11 @@ class Batch:
     """One for each item, in order."""
 
 
+class Item(NamedTuple):
+    picture: Source | Sketch
+    hand: Hand
+
+
 @router.post("/predict/batch", response_model=described(Batch), openapi_extra=batch_body())
 async def predict_batch(
     classifier: DigitClassifier,
@@ -45,21 +54,35 @@ async def predict_batch(
     """Read many digits. Results come in order, and a bad item gets an `error` in its place."""
     worker = submission.worker
 
-    def prepare_in_turn(picture: Source) -> Digit | None:
+    def prepare_in_turn(item: Item) -> tuple[Digit | None, Hand]:
+        picture = drawn(item.picture)
         with worker.large_pictures.turn_for(picture):
-            return prepare(picture, normalize)
+            return prepare(picture, normalize), item.hand
 
     def work() -> Batch:
-        uploads = [
+        parsed, hand = parse_many(submission.body, submission.content_type)
+        shared_hand = classifier.hand_of(hand)
+
+        def unpack(parcel: Parcel) -> Item:
+            upload, own_hand = parcel
+            is_undrawn = isinstance(upload, Sketch) and page in (None, 1)
+            picture = upload if is_undrawn else select_page(drawn(upload), page)
+            return Item(picture, shared_hand if own_hand is None else classifier.hand_of(own_hand))
+
+        parcels = [
             FailedItem(as_problem(item)) if isinstance(item, DigitpadError) else item
-            for item in parse_many(submission.body, submission.content_type)
+            for item in parsed
         ]
-        pictures = each_still_good(lambda upload: select_page(upload, page), uploads)
-        check_pixels([item for item in pictures if not isinstance(item, FailedItem)])
-        digits = each_still_good(prepare_in_turn, pictures)
-        good = [item for item in digits if not isinstance(item, FailedItem)]
+        items = each_still_good(unpack, parcels)
+        check_pixels([item.picture for item in items if not isinstance(item, FailedItem)])
+        digits = each_still_good(prepare_in_turn, items)
+        good = [item[0] for item in digits if not isinstance(item, FailedItem)]
         answers = iter(classifier.predict_in_parallel(good, worker.threads))
-        return Batch([item if isinstance(item, FailedItem) else next(answers) for item in digits])
+
+        def answer(digit: Digit | None, hand: Hand) -> Prediction:
+            return hand.correct(digit, next(answers))
+
+        return Batch([item if isinstance(item, FailedItem) else answer(*item) for item in digits])
 
     return await submission.answer(work)
 
@@ -80,6 +103,6 @@ def each_still_good(
     return results
 
 
-def check_pixels(pictures: list[Source]) -> None:
-    if sum(map(count_pixels, pictures)) > MAX_BATCH_PIXELS:
+def check_pixels(pictures: list[Source | Sketch]) -> None:
+    if sum(map(pixels_in, pictures)) > MAX_BATCH_PIXELS:
         raise TooLarge(f"a batch may hold {MAX_BATCH_PIXELS // 10**6:,} megapixels in all")

@@ -19,6 +19,7 @@ from digitpad.server.dependencies import (
 )
 from digitpad.server.openapi import described, picture_body, problems
 from digitpad.server.submission import as_response
+from digitpad.vision.documents import Source
 
 TINY_PICTURE = 32 * 32  # pixels that are less work to read than to hand to a thread
 
@@ -51,8 +52,13 @@ async def predict(
 ) -> Response:
     """Read one digit."""
     batcher, upload = submission.worker.batcher_for(classifier), submission.small_upload
-    if isinstance(upload, np.ndarray) and upload.size <= TINY_PICTURE and page is None:
+    is_plain = upload is not None and page is None and submission.parcel.hand is None
+    if is_plain and isinstance(upload, np.ndarray) and upload.size <= TINY_PICTURE:
         return as_response(await batcher.predict(prepare(upload, normalize)))
-    return await submission.answer_page(
-        lambda picture: batcher.predict_now([prepare(picture, normalize)])[0], page
-    )
+
+    def work(picture: Source) -> Prediction:
+        hand = classifier.hand_of(submission.parcel.hand)
+        digit = prepare(picture, normalize)
+        return hand.correct(digit, batcher.predict_now([digit])[0])
+
+    return await submission.answer_page(work, page)

@@ -24,5 +24,5 @@ async def read_number(
 ) -> Response:
     """Read a whole number, or several lines of them."""
     return await submission.answer_page(
-        lambda picture: read(picture, reader, length, rotation=rotation), page
+        lambda picture: read(picture, reader, length, rotation=submission.turn(rotation)), page
     )

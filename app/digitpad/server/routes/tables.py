@@ -25,6 +25,7 @@ async def read_ruled_tables(
                 f"the pages have over {MAX_BATCH_PIXELS // 10**6:,} megapixels in all: "
                 "ask for one at a time with ?page=N"
             )
-        return read_tables(source, reader, rotation=rotation, before_page=stop_if_client_left)
+        turn = submission.turn(rotation)
+        return read_tables(source, reader, rotation=turn, before_page=stop_if_client_left)
 
     return await (submission.answer_page(work, page) if page else submission.answer_document(work))
