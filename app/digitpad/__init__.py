@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING
 from digitpad.errors import DigitpadError
 
 if TYPE_CHECKING:
+    from digitpad.api.exchange import export, from_arrays
+    from digitpad.api.training import mnist, train
     from digitpad.digits.classify import Classifier, Prediction
     from digitpad.digits.explain import Explanation, explain
+    from digitpad.nn.gradient_check import check_gradients
+    from digitpad.nn.network import Network
     from digitpad.reading.read import read
     from digitpad.reading.reader import Reader, load
     from digitpad.reading.results import Field, Reading
@@ -25,20 +29,30 @@ __all__ = [
     "DigitpadError",
     "Explanation",
     "Field",
+    "Network",
     "Prediction",
     "Reader",
     "Reading",
     "Tables",
+    "check_gradients",
     "explain",
+    "export",
+    "from_arrays",
     "load",
+    "mnist",
     "pages_of",
     "read",
     "read_tables",
     "select_page",
+    "train",
 ]
 _HOMES = {
+    "api.exchange": ("export", "from_arrays"),
+    "api.training": ("mnist", "train"),
     "digits.classify": ("Classifier", "Prediction"),
     "digits.explain": ("Explanation", "explain"),
+    "nn.gradient_check": ("check_gradients",),
+    "nn.network": ("Network",),
     "reading.read": ("read",),
     "reading.reader": ("Reader", "load"),
     "reading.results": ("Field", "Reading"),

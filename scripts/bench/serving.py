@@ -19,6 +19,8 @@ from timing import PEERS, in_turn, print_kernel, report, run, seconds, write_kag
 
 import digitpad
 from digitpad.data import mnist
+from digitpad.models.export import export_onnx
+from digitpad.models.model import Model
 from digitpad.system.threads import usable_cpus
 from harness import DIGITPAD, Server, free_port, running, running_server
 from samples import photo_of
@@ -90,8 +92,8 @@ def main(folder: Path, client: httpx.Client, args: argparse.Namespace) -> None:
     pictures = mnist.load(mnist.locate(), "test").pictures
     items = [{"pixels": picture.ravel().tolist()} for picture in pictures]
     body, cpus = json.dumps(items[0]), usable_cpus()
-    engines.export_onnx(digitpad.load().network, same := folder / "same.onnx")
-    engines.export_onnx(engines.tiny_network(), tiny := folder / "tiny.onnx")
+    export_onnx(digitpad.load().model, same := folder / "same.onnx")
+    export_onnx(Model(engines.tiny_network()), tiny := folder / "tiny.onnx")
     checkouts = {str(path): str(path.resolve() / "app") for path in args.against}
     ours = {"ours": running_server} | {
         name: partial(running_server, env={"PYTHONPATH": app}) for name, app in checkouts.items()

@@ -67,12 +67,20 @@ def test_every_override_reaches_the_saved_model(train):
 
 def test_another_optimiser_brings_its_own_rate(train):
     train("--recipe sigmoid --optimiser adam --epochs 3 --hidden none")
-    assert weights.load(OUT).scores["mnist_test"] > 0.7
+    assert weights.load(OUT).scores["test"] > 0.7
 
 
 def test_the_default_recipe_still_learns_from_tiny_batches(train):
     train("--batch-size 1")
-    assert weights.load(OUT).scores["mnist_test"] > 0.7
+    assert weights.load(OUT).scores["test"] > 0.7
+
+
+def test_a_score_is_called_mnist_only_on_mnist(train):
+    result = train("--convolutions 8@5/2,pool --activation tanh --epochs 5")
+    assert "MNIST" not in result.stdout + result.stderr
+    model = weights.load(OUT)
+    assert model.scores.keys() == {"validation", "test"}
+    assert describe(model.network, DIGIT) == "28x28, conv 8@5x5, pool, dense 96, dense 10"
 
 
 def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
@@ -86,7 +94,10 @@ def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
 
 
 def test_fine_tuning_starts_from_the_given_weights(cli, labelled, mnist_test):
-    cli("train", "--from", "quick", "--data", labelled, "--epochs", 1, "--out", OUT)
+    result = cli("train", "--from", "quick", "--data", labelled, "--out", OUT)
+    assert len((result.stderr + result.stdout).splitlines()) < 16
+    assert re.search(r"Your images, all trained on \(230\): .*% before, .*% after", result.stdout)
+    assert re.search(r"MNIST test \(10,000\): .*% before, .*% after", result.stdout)
     before, after = weights.load(SHIPPED["quick"]).network, weights.load(OUT).network
     assert 0 < abs(after.parameters[0] - before.parameters[0]).max() < 0.05
     assert (
@@ -178,6 +189,7 @@ def test_the_script_is_the_same_command(train, small_mnist):
     ("words", "cause"),
     [
         ("--hidden 64,x", "'x' is not a whole number"),
+        ("--convolutions 8@5,pool,8@13", "only 12x12 pixels are left"),
         ("--rate nan", "'nan' is not a number"),
         ("--recipe huge", "invalid choice"),
         ("--mnist absent", "MNIST is not at absent"),

@@ -111,3 +111,12 @@ def test_the_flag_comes_before_the_variable_and_that_before_the_cache(monkeypatc
     assert mnist.locate() == tmp_path / "variable"
     monkeypatch.delenv("DIGITPAD_MNIST")
     assert mnist.locate() == tmp_path / "digitpad" / "mnist"
+
+
+def test_a_named_mirror_is_used_and_progress_is_told(mirror, monkeypatch, tmp_path):
+    monkeypatch.delenv("DIGITPAD_MNIST", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("DIGITPAD_MNIST_MIRROR", f"{mirror.url}/good")
+    received = {}
+    folder = mnist.locate(progress=lambda name, done, size: received.update({name: done}))
+    assert received == {name: len(data) for name, data in contents(folder).items()}

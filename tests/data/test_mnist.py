@@ -51,6 +51,21 @@ def test_every_spelling_gives_the_same_data(tmp_path, name, pack):
     assert_array_equal(data.labels, LABELS)
 
 
+@pytest.mark.parametrize("split", ["digits", "mnist"])
+def test_emnist_is_found_by_its_own_names_and_turned_upright(tmp_path, split):
+    write(tmp_path, "emnist-letters-test-{}-idx{}-ubyte.gz", gzip.compress, labels=LABELS + 9)
+    write(tmp_path, f"emnist-{split}-test-{{}}-idx{{}}-ubyte.gz", gzip.compress, PICTURES.mT)
+    data = load(tmp_path, "test")
+    assert_array_equal(data.pictures, PICTURES)
+    assert (data.name, data.labels.tolist()) == ("EMNIST test", LABELS.tolist())
+
+
+def test_only_mnist_is_called_mnist(tmp_path, mnist_test):
+    pictures, labels = mnist_test.pictures, mnist_test.labels
+    assert load(write(tmp_path, pictures=pictures, labels=labels), "test").name == "MNIST test"
+    assert load(write(tmp_path, pictures=255 - pictures, labels=labels), "test").name == "IDX test"
+
+
 @pytest.mark.parametrize("name", ["mnist.npz", "."])
 def test_keras_file_is_found_by_name_or_folder(tmp_path, name):
     parts = {"x_train": PICTURES[:2], "y_train": [7, 0], "x_test": PICTURES[2:], "y_test": [9]}

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from digitpad.nn.convolution import Convolution, MaxPool, both
-from tests.nn.gradients import check_gradients
+from digitpad.nn.gradient_check import check_gradients
 
 
 def naive_convolution(x, weights, bias, stride, padding):

@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from digitpad.nn.ctc import ctc, likeliest_texts
+from digitpad.nn.gradient_check import finite_differences
 from digitpad.nn.losses import softmax
-from tests.nn.gradients import finite_differences
 
 TEXTS = [(), (1,), (1, 2), (2, 2), (1, 2, 1), (1, 1, 2)]
 

@@ -5,8 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from digitpad.models.weights import LAYERS
 from digitpad.nn import initialise
 from digitpad.nn.convolution import Convolution, MaxPool
-from digitpad.nn.layers import BatchNorm, Dense, Dropout, ReLU, Scale, Sigmoid
-from tests.nn.gradients import check_gradients
+from digitpad.nn.gradient_check import check_gradients
+from digitpad.nn.layers import BatchNorm, Dense, Dropout, ReLU, Scale, Sigmoid, Tanh
 
 
 def random_convolution(shape, rng):
@@ -27,6 +27,7 @@ RANDOM_LAYERS = {
     "relu": lambda shape, rng: ReLU(),
     "scale": lambda shape, rng: Scale(rng.uniform(0.5, 9)),
     "sigmoid": lambda shape, rng: Sigmoid(),
+    "tanh": lambda shape, rng: Tanh(),
 }
 
 
@@ -47,6 +48,19 @@ def test_the_check_notices_a_gradient_that_is_right_only_for_all_ones():
 
     with pytest.raises(AssertionError):
         check_gradients(Backwards(), np.ones((3, 2)))
+
+
+def test_the_check_takes_float32_and_names_the_wrong_gradient():
+    class Forgetful(Dense):
+        def forward(self, x, rng=None):
+            step = super().forward(x)
+            return step._replace(parameter_gradients=lambda dy: [dy @ x.T, dy.mean(axis=1)])
+
+    layer, x = initialise.dense(3, 2, np.random.default_rng(0)), np.ones((3, 4), np.float32)
+    check_gradients(layer, x)
+    assert layer.weights.dtype == np.float32
+    with pytest.raises(AssertionError, match="Forgetful: the gradient of parameter 1 is wrong"):
+        check_gradients(Forgetful(layer.weights, layer.bias), x)
 
 
 @pytest.mark.parametrize("name", LAYERS)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from digitpad.nn.gradient_check import finite_differences
 from digitpad.nn.losses import LOSSES, cross_entropy, quadratic, softmax
-from tests.nn.gradients import finite_differences
 
 
 @pytest.mark.parametrize("seed", range(6))

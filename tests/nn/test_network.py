@@ -9,10 +9,10 @@ from digitpad.models import weights
 from digitpad.models.cards import describe
 from digitpad.models.model import DIGIT
 from digitpad.nn.convolution import Convolution, MaxPool
+from digitpad.nn.gradient_check import finite_differences
 from digitpad.nn.layers import BatchNorm, Dense, Dropout, ReLU, Sigmoid
 from digitpad.nn.losses import cross_entropy
 from digitpad.nn.network import Network, input_gradient, parameter_gradients
-from tests.nn.gradients import finite_differences
 
 PICTURES = np.random.default_rng(0).integers(0, 256, (37, 28, 28), np.uint8)
 

@@ -8,6 +8,7 @@ from digitpad.errors import DigitpadError
 from digitpad.training.events import TrainingFailed
 from digitpad.training.recipes import FINE_TUNING, RECIPES, USUAL_RATES, adjusted
 from digitpad.training.train import train
+from digitpad.training.tune import tune
 
 DENSE = replace(RECIPES["quick"], convolutions=(), hidden=(24,), batch_size=25, epochs=4)
 
@@ -58,7 +59,7 @@ def test_wrong_labels_are_named_as_the_cause(mnist):
 def test_fine_tuning_leaves_the_model_that_it_started_from(few):
     start, _ = finish(DENSE, few)
     before = start.network.parameters[0].copy()
-    tuned, _ = finish(FINE_TUNING, few, start=start)
+    tuned, _ = list(tune(start, FINE_TUNING, [few]))[-1]
     assert np.array_equal(start.network.parameters[0], before)
     assert not np.array_equal(tuned.network.parameters[0], before)
 

@@ -2,7 +2,6 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -86,16 +85,14 @@ def load_with_progress(path: Path) -> "Dataset":
 
 
 def report_writer(path: Path | None) -> Callable[[str, "Model", "Evaluation"], None]:
-    """Found before the work starts, so that a missing library does not waste a training run."""
-    if path is None:
-        return lambda *_: None
-    if not find_spec("matplotlib"):
-        raise DigitpadError("--report needs matplotlib: run `pip install matplotlib`")
-    from digitpad.training.report import write_report
+    from digitpad.training import run as training
+
+    write_report = training.report_writer(path)
 
     def write(name: str, model: "Model", evaluation: "Evaluation") -> None:
-        write_report(path, name, model, evaluation)
-        say(f"Saved {path}")
+        write_report(name, model, evaluation)
+        if path:
+            say(f"Saved {path}")
 
     return write
 

@@ -29,6 +29,7 @@ COMMANDS = {
     "predict": "read one digit from each image, or each row of a Kaggle CSV",
     "read": "read the numbers in each image",
     "tables": "read the ruled tables in each image into a spreadsheet",
+    "export": "write a model as ONNX, for other runtimes",
 }
 
 

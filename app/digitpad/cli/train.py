@@ -10,9 +10,9 @@ from digitpad.system.assets import weights_path
 from digitpad.system.checks import OneOf, switch
 from digitpad.system.output_kinds import REPORT, WEIGHTS
 from digitpad.system.outputs import check_outputs, files_under
+from digitpad.training.events import Compared
 from digitpad.training.options import DIGIT_RECIPES, NETWORK_OPTIONS, Options, flag
 
-REPORT_POINTS = 12  # on a report's curves, at least, even for a run of one epoch
 USUAL_PATIENCE = 3  # epochs, for --early-stopping with no number
 
 
@@ -56,6 +56,7 @@ def run(options: Namespace) -> None:
     from digitpad.data import mnist
     from digitpad.models import weights
     from digitpad.training.plan import recipe_of
+    from digitpad.training.run import CHART_POINTS
     from digitpad.training.run import run as train
 
     start = weights_path(options.start) if options.start else None
@@ -75,19 +76,21 @@ def run(options: Namespace) -> None:
     chosen = Options(**{option.name: getattr(options, option.name) for option in fields(Options)})
     if earlier and (fixed := [name for name in NETWORK_OPTIONS if name in chosen.given()]):
         raise DigitpadError(f"--from keeps its network: drop {flag(fixed[0])}")
-    recipe_of(chosen, tuning=earlier is not None)  # a mistake in it should not wait for the data
+    recipe_of(chosen, earlier)  # a mistake in it should not wait for the data
     write_report = report_writer(options.report)
     events = train(
         chosen,
         mnist.load_splits(options.mnist) if uses_mnist else None,
         [load_with_progress(path) for path in options.data],
         earlier,
-        curve_points=REPORT_POINTS if options.report else 1,
+        curve_points=CHART_POINTS if options.report else 1,
     )
-    model, evaluation = watch(events)
+    comparisons: list[Compared] = []
+    model, evaluation = watch(events, comparisons.append)
     title = "Validation" if "validation" in model.scores else "Training"
-    title = "MNIST test" if uses_mnist else title
+    title = evaluation.data.name if uses_mnist else title
     weights.save(model, options.out)
     write_report(options.out.stem, model, evaluation)  # first, since `| head` may end us at a print
-    print(f"{title} accuracy: {evaluation.accuracy:.2%} of {len(evaluation.data):,} images")
+    score = f"{title} accuracy: {evaluation.accuracy:.2%} of {len(evaluation.data):,} images"
+    print("\n".join(map(str, comparisons)) or score)
     print(f"Saved {options.out}")

@@ -1,12 +1,13 @@
 """A training run's events, shown in the terminal."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from typing import Any
 
 from digitpad.cli.progress import progress, say
 from digitpad.errors import DigitpadError
 from digitpad.training.events import (
+    Compared,
     EpochEnded,
     Event,
     Finished,
@@ -16,10 +17,17 @@ from digitpad.training.events import (
     TrainingFailed,
 )
 
+FEW_LINES = 5  # for a run of many epochs that each pass too quickly to read
+QUICK_EPOCH = 0.5  # seconds
+FEW_EPOCHS = 30
 
-def watch(events: Generator[Event, None, None]) -> Finished[Any]:
-    """Follow a run to its end, with a progress bar and a line for each epoch."""
+
+def watch(
+    events: Generator[Event, None, None], compared: Callable[[Compared], None] = print
+) -> Finished[Any]:
+    """Follow a run to its end, with a progress bar and lines for its epochs."""
     bar: Iterator[int] = iter(())
+    shown = 0  # the last epoch that got a line
     with closing(events):
         try:
             for event in events:
@@ -31,14 +39,23 @@ def watch(events: Generator[Event, None, None]) -> Finished[Any]:
                         next(bar, None)
                     case Notice(text):
                         say(text)
-                    case EpochEnded():
+                    case EpochEnded() if is_worth_a_line(event, shown):
                         say(epoch_line(event))
+                        shown = event.epoch
+                    case Compared():
+                        compared(event)
                     case Finished():
                         return event
         except TrainingFailed as failure:
             option = f" (--{failure.setting.replace('_', '-')})" if failure.setting else ""
             raise DigitpadError(f"{failure}{option}. Nothing was saved") from failure
     raise RuntimeError("the run ended without a `Finished` event")
+
+
+def is_worth_a_line(event: EpochEnded, shown: int) -> bool:
+    if event.epochs <= FEW_EPOCHS or event.figures["seconds"] > QUICK_EPOCH or not shown:
+        return True
+    return event.epoch * FEW_LINES // event.epochs > shown * FEW_LINES // event.epochs
 
 
 def epoch_line(event: EpochEnded) -> str:

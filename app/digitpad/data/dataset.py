@@ -29,6 +29,14 @@ class Dataset:
     def __getitem__(self, which: Any) -> "Dataset":
         return Dataset(self.name, self.pictures[which], self.labels[which], self.several[which])
 
+    def __repr__(self) -> str:
+        return f"<{self.name}: {len(self):,} images>"
+
+    @property
+    def images(self) -> Array:
+        """`pictures`, by the name that the Python API documents."""
+        return self.pictures
+
     @property
     def missing_digits(self) -> str:
         """Those with no example, as in "5, 6"."""

@@ -1,4 +1,4 @@
-"""MNIST: from a folder of IDX files, from Keras's `mnist.npz`, or from a checked download."""
+"""MNIST and data in its form: from IDX files, Keras's `mnist.npz`, or a checked download."""
 
 import gzip
 import hashlib
@@ -8,6 +8,7 @@ import struct
 import sys
 import zlib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -38,6 +39,8 @@ SHA256 = {
     ),
 }
 LARGEST_DOWNLOAD = 20_000_000
+# Of each part's labels and pixels. Fashion-MNIST, for one, has the same file names and sizes.
+CRC32 = {"train": 0x68EBC432, "test": 0x2483B59D}
 
 # Told a file's name, the bytes that have come, and its size, which is 0 until it is known.
 Progress: TypeAlias = Callable[[str, int, int], None]
@@ -68,37 +71,74 @@ def locate(given: Path | None = None, progress: Progress = announce) -> Path:
     """Where MNIST is: as named, else in the cache, downloading if need be."""
     if place := named(given):
         return place
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return download(cache / "digitpad" / "mnist", MIRRORS, progress)
+    mirror = os.environ.get("DIGITPAD_MNIST_MIRROR")
+    return download(cache(), [f"{mirror.rstrip('/')}/"] if mirror else MIRRORS, progress)
+
+
+def cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "digitpad" / "mnist"
+
+
+def test_set_at_hand() -> Dataset | None:
+    """The test set, if it can be had with no download."""
+    with suppress(DigitpadError):
+        return load(named() or cache(), "test")
+    return None
 
 
 def load(place: Path, part: Literal["train", "test"]) -> Dataset:
     if not place.exists():
         raise DigitpadError(f"MNIST is not at {place}: no such file or folder")
-    prefix = "train" if part == "train" else "t10k"
     if (place / "mnist.npz").is_file():
         place /= "mnist.npz"
     if place.is_file():
         arrays = read_npz(place)
         if not {f"x_{part}", f"y_{part}"} <= arrays.keys():
             raise DigitpadError(f"{place} is not Keras's mnist.npz: it lacks x_{part} or y_{part}")
-        pictures, labels = arrays[f"x_{part}"], arrays[f"y_{part}"]
+        name, pictures, labels = "NPZ", arrays[f"x_{part}"], arrays[f"y_{part}"]
     else:
-        pictures = read_idx(find(place, f"{prefix}-images-idx3-ubyte"))
-        labels = read_idx(find(place, f"{prefix}-labels-idx1-ubyte"))
+        name, pictures, labels = read_folder(place, part)
     if pictures.shape[1:] != (28, 28) or pictures.dtype != np.uint8 or not len(pictures):
         raise DigitpadError(f"{place}: the images are not 28x28 bytes")
     if labels.shape != pictures.shape[:1] or not np.isin(labels, range(10)).all():
         raise DigitpadError(f"{place}: there is not one label from 0 to 9 for each image")
-    return Dataset(f"MNIST {part}", pictures, labels.astype(np.uint8))
+    pictures, labels = np.ascontiguousarray(pictures), labels.astype(np.uint8)
+    is_mnist = (
+        name != "EMNIST" and zlib.crc32(pictures.data, zlib.crc32(labels.data)) == CRC32[part]
+    )
+    return Dataset(f"{'MNIST' if is_mnist else name} {part}", pictures, labels)
 
 
-def find(folder: Path, name: str) -> Path:
+def score_name(test: Dataset) -> str:
+    """What a model's `scores` call its accuracy on this test set."""
+    return "mnist_test" if test.name == "MNIST test" else "test"
+
+
+def read_folder(folder: Path, part: str) -> tuple[str, Array, Array]:
+    """What to call the data, its pictures and its labels."""
+    own = "train" if part == "train" else "t10k"
+    for prefix in (own, f"emnist-digits-{part}", f"emnist-mnist-{part}"):
+        if images := find(folder, f"{prefix}-images-idx3-ubyte"):
+            break
+    else:
+        raise DigitpadError(
+            f"{folder} has no {own}-images-idx3-ubyte or emnist-digits-{part}-images-idx3-ubyte, "
+            "gzipped or not"
+        )
+    if not (labels := find(folder, f"{prefix}-labels-idx1-ubyte")):
+        raise DigitpadError(f"{folder} has no {prefix}-labels-idx1-ubyte, gzipped or not")
+    if prefix == own:
+        return "IDX", read_idx(images), read_idx(labels)
+    columns = read_idx(images)  # EMNIST stores each picture column by column
+    return "EMNIST", columns.mT if columns.ndim == 3 else columns, read_idx(labels)
+
+
+def find(folder: Path, name: str) -> Path | None:
     # Kaggle's copy puts each file in a folder of the same name.
     for path in [*sorted(folder.glob("*")), *sorted(folder.glob("*/*"))]:
         if path.name.lower().removesuffix(".gz").replace(".", "-") == name and path.is_file():
             return path
-    raise DigitpadError(f"{folder} has no {name}, gzipped or not")
+    return None
 
 
 def read_idx(path: Path) -> Array:

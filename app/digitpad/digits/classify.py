@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from digitpad.models import weights
 from digitpad.models.model import Model
 from digitpad.nn.layers import Array
 from digitpad.system.assets import weights_path
+from digitpad.system.output_kinds import WEIGHTS
+from digitpad.system.outputs import check_outputs
 from digitpad.vision.decode import Source
 from digitpad.vision.normalise import Digit, normalise, resize_only
 
@@ -83,6 +86,11 @@ class Classifier:
         blocks = (digits[start : start + BLOCK] for start in range(0, len(digits), BLOCK))
         with ThreadPoolExecutor(threads) as pool:
             return [answer for block in pool.map(self.predict, blocks) for answer in block]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a weights file. It may replace an earlier one, and no other kind of file."""
+        check_outputs([(Path(path), WEIGHTS)])
+        weights.save(self.model, Path(path))
 
     def logits(self, pictures: Array) -> Array:
         return logits_of(self.network, pictures)

@@ -40,7 +40,7 @@ class RunnerUp:
     """28 rows, -1 to 1. Positive speaks for this digit, negative against it."""
 
 
-@dataclass
+@dataclass(repr=False)  # its maps would fill screens, so it prints as a prediction does
 class Explanation(Prediction):
     input: list[list[float]]
     """The picture that the network saw: 28 rows, 0 to 1, light ink."""

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from digitpad.display import as_html
 from digitpad.models.model import NOT_A_DIGIT, Calibration
 from digitpad.nn.layers import Array
 from digitpad.nn.losses import softmax
@@ -36,6 +37,9 @@ def calibrated(logits: Array, calibration: Calibration) -> Array:
     scaled = logits.astype(np.float64) / calibration.temperature
     scaled[NOT_A_DIGIT:] += math.log(calibration.not_a_digit_odds)
     return scaled
+
+    def _repr_html_(self) -> str:
+        return as_html("prediction", self)
 
 
 def calibrated_chances(logits: Array, calibration: Calibration) -> list[list[float]]:

@@ -172,6 +172,9 @@ class BatchNorm(Layer):
         return Step(y.reshape(x.shape), input_gradient, parameter_gradients)
 
 
+ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "sigmoid": Sigmoid, "tanh": Tanh}
+
+
 def row_sums(matrix: Array) -> Array:
     """`matrix.sum(axis=1)`, several times faster as a product with ones."""
     return matrix @ np.ones(matrix.shape[1], matrix.dtype)

@@ -1,9 +1,11 @@
 """What a reading holds."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Literal, Self, TypeAlias
 
 from digitpad.digits.verdict import Status
+from digitpad.display import as_html, in_notebook
+from digitpad.vision.arrays import Pixels
 
 Rectangle: TypeAlias = tuple[int, int, int, int]
 
@@ -64,9 +66,9 @@ class Reading:
     """`ok` if every field is, `blank` for no writing, `not_a_digit` for no digit, or `unsure`."""
     text: str
     """The fields, with one space between those of a line, and a line feed between lines."""
-    digits: list[ReadDigit]
+    digits: list[ReadDigit] = field(repr=False)
     """Every digit of the text, in order."""
-    marks: list[ReadMark]
+    marks: list[ReadMark] = field(repr=False)
     """Every other character of the text but the spaces, in order."""
     width: int
     """Of the upright picture."""
@@ -78,3 +80,12 @@ class Reading:
     """Each number or word, in order."""
     rotation: int
     """Degrees clockwise by which the picture was turned to make it upright: 0, 90, 180 or 270."""
+
+    def shown_on(self, upright: Pixels) -> Self:
+        """Keep the picture, but only for a notebook to draw on: it is no part of the answer."""
+        if in_notebook():
+            self.picture = upright
+        return self
+
+    def _repr_html_(self) -> str:
+        return as_html("reading", self)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 ANNOTATION_MARK = "Annotated by digitpad"  # in a picture's metadata
+ONNX_PRODUCER = "digitpad"
 HEAD_BYTES = 4096  # each kind's mark comes within these
 
 # A name with one of these endings promises that format, so no other kind may take it.
@@ -46,6 +47,10 @@ def is_weights(file: BinaryIO) -> bool:
 
 
 WEIGHTS = OutputKind("a digitpad weights file", (".npz",), is_weights)
+# An ONNX file names its producer in its second field: a tag, a length, then the name.
+ONNX = OutputKind(
+    "an ONNX export of digitpad's", (".onnx",), starts_with_mark(f"\x12\x08{ONNX_PRODUCER}")
+)
 REPORT = OutputKind(
     "a digitpad report", (".html", ".htm"), starts_with_mark(": digitpad report</title>")
 )

@@ -11,7 +11,7 @@ from digitpad.nn.network import Network
 from digitpad.training.digit_course import DigitCourse
 from digitpad.training.events import Figures, TrainingFailed
 from digitpad.training.loop import diverged
-from digitpad.training.recipes import FINE_TUNING, RECIPES, Recipe, adjusted
+from digitpad.training.recipes import RECIPES, Recipe, adjusted
 from digitpad.training.scores import logits_in_parallel
 
 LEAST_GAIN = 0.1  # of the way from guessing to all right; luck alone gives up to about half that
@@ -23,16 +23,14 @@ HEAVY_DROPOUT = 0.7  # and 0.25
 BLOWN_UP = 5  # times the first weights' length
 
 
-def check_learnt(
-    before: Network, after: Network, course: DigitCourse, last: Figures, fresh: bool
-) -> None:
+def check_learnt(before: Network, after: Network, course: DigitCourse, last: Figures) -> None:
     """Refuse a network that does hardly better than guessing. `last` ends its learning curves."""
     enough = len(course.validation) >= FEWEST_TO_JUDGE_BY
     data = course.validation if enough else course.training
     data = data[:: math.ceil(len(data) / MOST_TO_JUDGE_BY)]
     score = accuracy(after, data)
     guessing = np.bincount(data.labels).max() / len(data)
-    if fresh and score < 0.5:  # random weights can beat the commonest answer by luck
+    if score < 0.5:  # random weights can beat the commonest answer by luck
         guessing = max(guessing, accuracy(before, data))
     if score >= guessing + LEAST_GAIN * (1 - guessing):
         return
@@ -47,7 +45,7 @@ def check_learnt(
 
 def likely_cause(recipe: Recipe, memorised: bool) -> tuple[str | None, str]:
     """The setting to change, and why."""
-    original = RECIPES.get(recipe.name, FINE_TUNING)
+    original = RECIPES.get(recipe.name, recipe)
     usual = adjusted(original, optimiser=recipe.optimiser, batch_size=recipe.batch_size).rate
     if memorised:
         return None, "it only memorised its images: check their labels, or add more"

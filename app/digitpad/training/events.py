@@ -63,13 +63,33 @@ class EpochEnded(NamedTuple):
     figures: Figures
 
 
+class Compared(NamedTuple):
+    """What tuning did to the accuracy on one set of pictures."""
+
+    name: str
+    images: int
+    before: float
+    after: float
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.images:,}): {self.before:.2%} before, {self.after:.2%} after"
+
+
 class Finished(NamedTuple, Generic[Score]):
     model: "Model"
     evaluation: Score  # on held-back examples, or on training data too small to hold any back
 
 
 Event: TypeAlias = (
-    Notice | Started | Stepped | Validated | Snapshot | Checkpointed | EpochEnded | Finished[Any]
+    Notice
+    | Started
+    | Stepped
+    | Validated
+    | Snapshot
+    | Checkpointed
+    | EpochEnded
+    | Compared
+    | Finished[Any]
 )
 
 

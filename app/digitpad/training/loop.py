@@ -39,6 +39,7 @@ class Shard(NamedTuple):
     share: float  # of the batch; the shares of one step sum to 1
     rng: Rng  # for the network's random choices
     count_right: Callable[[Array], int] | None = None  # from logits
+    counted: bool = True  # in the step's loss and accuracy
 
 
 class Course(Protocol):
@@ -120,6 +121,8 @@ def backpropagate(network: Network, make_shard: Callable[[], Shard]) -> Outcome:
         logits = steps[-1].output
         loss, d_logits = shard.loss(logits)
         gradients = parameter_gradients(steps, d_logits * shard.share)
+    if not shard.counted:
+        return Outcome(0, 0, 0, gradients)
     examples = shard.inputs.shape[-1]
     right = shard.count_right(logits) if shard.count_right else None
     return Outcome(examples, float(loss) * examples, right, gradients)

@@ -71,7 +71,7 @@ class Options:
         "12@5/2,32@3,pool",
     )
     dense_only: bool = option(switch, "leave out the convolutions", default=False)
-    activation: str | None = option(OneOf(("relu", "sigmoid")), "after each hidden layer")
+    activation: str | None = option(OneOf(("relu", "sigmoid", "tanh")), "after each hidden layer")
     loss: str | None = option(OneOf(("cross-entropy", "quadratic")), "what training lowers")
     optimiser: str | None = option(
         OneOf(("sgd", "momentum", "adam", "muon")), "how gradients become changes"

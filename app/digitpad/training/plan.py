@@ -1,13 +1,22 @@
 """From a user's options to a recipe, and to an outline of its network before any of it exists."""
 
-from dataclasses import fields
+import math
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from digitpad.errors import DigitpadError
-from digitpad.models.model import SIDE
+from digitpad.models.model import SIDE, Model
+from digitpad.nn.network import Network
 from digitpad.training.options import NETWORK_OPTIONS, Options, as_text, convolutions_in
 from digitpad.training.recipes import FINE_TUNING, RECIPES, Conv, Recipe, adjusted
 
+FEWEST_STEPS = 200  # in which a network learns a small data set
+OWN_LAYERS = replace(
+    RECIPES["quick"],
+    description="Layers of your own, trained as the quick recipe is",
+    convolutions=(),
+    hidden=(),
+)
 SETTINGS = [own.name for own in fields(Options) if hasattr(FINE_TUNING, own.name)]
 
 
@@ -18,18 +27,27 @@ class Stage(NamedTuple):
     multiply_adds: int
 
 
-def recipe_of(options: Options, tuning: bool = False) -> Recipe:
+def recipe_of(options: Options, start: Model | Network | None = None) -> Recipe:
+    """The recipe for a new network, for a user's own, or for tuning a trained model."""
     changes = {name: value for name, value in options.given().items() if name in SETTINGS}
     if options.dense_only or options.convolutions:
         changes["convolutions"] = tuple(
             Conv(filters, size, stride, pool=pool)
             for filters, size, stride, pool in convolutions_in(options.convolutions or "")
         )
-    if tuning and (fixed := [name for name in NETWORK_OPTIONS if name in options.given()]):
-        raise DigitpadError(f"tuning keeps its network: drop {fixed[0]}")
-    recipe = adjusted(FINE_TUNING if tuning else RECIPES[options.recipe or "quick"], **changes)
+    if start:
+        fixed = (*NETWORK_OPTIONS, "dropout") if isinstance(start, Network) else NETWORK_OPTIONS
+        if given := [name for name in fixed if name in options.given()]:
+            raise DigitpadError(f"the network already has its layers: drop {given[0]}")
+        return adjusted(OWN_LAYERS if isinstance(start, Network) else FINE_TUNING, **changes)
+    recipe = adjusted(RECIPES[options.recipe or "quick"], **changes)
     outline(recipe)  # refuses layers that do not fit
     return recipe
+
+
+def epochs_for(recipe: Recipe, images: int, steps: int = FEWEST_STEPS) -> int:
+    """How many epochs run when the user names no number: more than the recipe's, for few images."""
+    return max(recipe.epochs, math.ceil(steps / math.ceil(images / recipe.batch_size)))
 
 
 def settings_of(recipe: Recipe) -> dict[str, Any]:

@@ -9,10 +9,9 @@ from digitpad.errors import DigitpadError
 from digitpad.models.model import DIGIT
 from digitpad.nn import initialise
 from digitpad.nn.convolution import MaxPool
-from digitpad.nn.layers import Dropout, Layer, ReLU, Rng, Scale, Sigmoid
+from digitpad.nn.layers import ACTIVATIONS, Dropout, Layer, Rng, Scale
 from digitpad.nn.network import Network
 
-ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "sigmoid": Sigmoid}
 USUAL_RATES = {"sgd": 0.1, "momentum": 0.02, "adam": 0.003, "muon": 0.05}
 
 
@@ -141,7 +140,7 @@ FINE_TUNING = Recipe(
     "fine-tuning",
     "Other weights, trained further in small steps",
     hidden=(),
-    smoothing=0.05,
+    augment=True,
     optimiser="adam",
     rate=0.0003,
     schedule="cosine",
@@ -151,15 +150,12 @@ FINE_TUNING = Recipe(
 
 MUON_BATCH = RECIPES["quick"].batch_size  # the size that Muon's rates were tuned for
 EARLY_STOPPING_EPOCHS = 30  # the least to allow, or a short recipe would end before it could stop
-NETWORK_SETTINGS = {"hidden", "activation", "convolutions"}
 
 
 def adjusted(recipe: Recipe, **changes: Any) -> Recipe:
     """A recipe with some settings changed, and those that depend on them changed to suit."""
     if unknown := changes.keys() - {field.name for field in fields(Recipe)}:
         raise DigitpadError(f"a recipe has no setting called {min(unknown)}")
-    if recipe is FINE_TUNING and (fixed := changes.keys() & NETWORK_SETTINGS):
-        raise DigitpadError(f"fine-tuning keeps its network, so {min(fixed)} cannot change")
     implied: dict[str, Any] = {}
     optimiser, rate = changes.get("optimiser", recipe.optimiser), recipe.rate
     if optimiser != recipe.optimiser:

@@ -1,6 +1,5 @@
 """One HTML page that shows how a model learnt and where it goes wrong. It loads nothing."""
 
-import base64
 import io
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +8,12 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from PIL import Image
 
+from digitpad.display.drawing import as_png, data_url
 from digitpad.models.cards import describe
 from digitpad.models.model import SIDE, Model
 from digitpad.nn.convolution import Convolution
-from digitpad.nn.layers import Array, Dense
+from digitpad.nn.layers import Dense
 from digitpad.nn.network import Network
 from digitpad.system.assets import render
 from digitpad.system.outputs import replacing
@@ -121,13 +120,3 @@ def first_weights(network: Network) -> list[str]:
         grids = weights.reshape(len(weights), SIDE if weights.shape[1] == SIDE**2 else 1, -1)
     colours = colormaps["RdBu_r"]
     return [as_png(colours(0.5 + 0.5 * g / (abs(g).max() or 1), bytes=True)) for g in grids]
-
-
-def as_png(pixels: Array) -> str:
-    file = io.BytesIO()
-    Image.fromarray(pixels.astype(np.uint8)).save(file, "PNG")
-    return data_url("image/png", file)
-
-
-def data_url(kind: str, file: io.BytesIO) -> str:
-    return f"data:{kind};base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -12,7 +12,8 @@ from digitpad.data.dataset import Dataset, join
 from digitpad.errors import DigitpadError
 from digitpad.models.cards import describe
 from digitpad.models.model import DIGIT, NOT_A_DIGIT, Calibration, Model
-from digitpad.nn.layers import Dense, Dropout, Rng
+from digitpad.models.weights import check_network
+from digitpad.nn.layers import Layer, Rng
 from digitpad.nn.network import Network
 from digitpad.training.diagnose import check_learnt
 from digitpad.training.digit_course import DigitCourse
@@ -28,10 +29,10 @@ from digitpad.training.events import (
     Validated,
 )
 from digitpad.training.loop import Descent, descend
+from digitpad.training.plan import epochs_for
 from digitpad.training.recipes import Recipe
 from digitpad.training.scores import calibrate, evaluate
 
-FEWEST_STEPS = 200
 ENOUGH_TO_CALIBRATE = 500
 
 
@@ -40,13 +41,14 @@ def train(
     mnist: Dataset | None,
     data: Sequence[Dataset] = (),
     seed: int = 0,
-    start: Model | None = None,
+    own: Network | None = None,
     exact_epochs: bool = False,
     curve_points: int = 1,
     snapshots: bool = False,
 ) -> Generator[Event, None, None]:
     """A whole run, whose last event is `Finished`. Close the generator to cancel it.
 
+    It trains a copy of `own`, if that is given, in place of the recipe's network.
     A small data set gets more epochs than the recipe says, unless `exact_epochs` is set. The
     curves get `curve_points` at least, and with `snapshots` about that many bring a `Snapshot`.
     """
@@ -60,22 +62,20 @@ def train(
         training, validation = with_generated(training, validation, count, recipe.limit, rng)
     yield Notice(f"Training on {len(training):,} images, validating on {len(validation):,}")
     if missing := training.missing_digits:
-        outcome = "may forget" if start else "will not learn"
-        yield Notice(f"Warning: no examples of {missing}, which the model {outcome}")
+        yield Notice(f"Warning: no examples of {missing}, which the model will not learn")
 
     if not exact_epochs:
-        per_epoch = math.ceil(len(training) / recipe.batch_size)
-        recipe = replace(recipe, epochs=max(recipe.epochs, math.ceil(FEWEST_STEPS / per_epoch)))
-    classes = 11 if NOT_A_DIGIT in training.labels or NOT_A_DIGIT in validation.labels else 10
-    network = reopen(start, classes, recipe.dropout) if start else recipe.build(classes, rng)
+        recipe = replace(recipe, epochs=epochs_for(recipe, len(training)))
+    classes = classes_in(training, validation)
+    network = checked_copy(own, classes) if own else recipe.build(classes, rng)
     yield Notice(f"Network: {describe(network, DIGIT)}")
 
     before = deepcopy(network)
     course = DigitCourse(network, recipe, training, validation, rng, curve_points)
     history = yield from run_epochs(network, course, curve_points if snapshots else 0)
-    check_learnt(before, network, course, history[-1], fresh=start is None)
+    check_learnt(before, network, course, history[-1])
 
-    calibration = start.calibration if start else Calibration()
+    calibration = Calibration()
     if len(validation) >= ENOUGH_TO_CALIBRATE:
         calibration = calibrate(network, validation)
     details = {"seed": seed, "sources": training.name, "training_images": len(training)}
@@ -84,6 +84,23 @@ def train(
     evaluation = evaluate(model, replace(scored, name=f"the {part} split of {scored.name}"))
     model.scores[part] = evaluation.accuracy
     yield Finished(model, evaluation)
+
+
+def classes_in(*sets: Dataset) -> int:
+    return NOT_A_DIGIT + any(NOT_A_DIGIT in one.labels for one in sets)
+
+
+def checked_copy(network: Network, classes: int) -> Network:
+    wanted = f"the network must turn pictures, (1, 28, 28, batch), into ({classes}, batch) scores"
+    if not all(isinstance(layer, Layer) for layer in network.layers):
+        raise DigitpadError("each layer must be an instance of a `Layer`, such as `ReLU()`")
+    try:
+        check_network(network, DIGIT)
+    except ValueError as error:
+        raise DigitpadError(f"{wanted}: {str(error).splitlines()[0]}") from error
+    if network.shapes(DIGIT.example_shape)[-1][0] < classes:
+        raise DigitpadError(f"{wanted}, since some are labelled as no digit")
+    return deepcopy(network)
 
 
 def run_epochs(
@@ -128,14 +145,14 @@ def run_epochs(
 
 
 def gather(
-    recipe: Recipe, mnist: Dataset | None, data: Sequence[Dataset]
+    recipe: Recipe, mnist: Dataset | None, data: Sequence[Dataset], split: bool = True
 ) -> tuple[Dataset, Dataset]:
     """The training and validation sets. No picture is in both."""
     sources = [*([mnist] if mnist else []), *(source.shuffled() for source in data)]
     total = sum(map(len, sources))
     trainings, validations = [], []
     for source in sources:
-        training, validation = source.hold_back()
+        training, validation = source.hold_back() if split else (source, source[:0])
         if recipe.limit:
             training = training[: math.ceil(recipe.limit * len(source) / total)]
         trainings.append(training)
@@ -157,14 +174,3 @@ def with_generated(
     made_up = generate(validation, len(validation) // 4, rng)
     validation = join([validation, made_up[made_up.labels == NOT_A_DIGIT]])
     return training.shuffled()[:limit] if limit else training, validation
-
-
-def reopen(model: Model, classes: int, dropout: float) -> Network:
-    """A copy of a trained network, ready for more. Its batch norms are merged away: a few new
-    pictures would give them poor statistics."""
-    *layers, last = deepcopy(model.network).for_inference().layers
-    if not isinstance(last, Dense):
-        raise DigitpadError("only a network that ends in a dense layer can be fine-tuned")
-    new = max(0, classes - len(last.bias))
-    last = Dense(np.pad(last.weights, [(0, new), (0, 0)]), np.pad(last.bias, (0, new)))
-    return Network([*layers, Dropout(dropout), last] if dropout else [*layers, last])

@@ -40,16 +40,6 @@ def in_torch(network: Network):
     return nn.Sequential(*modules).eval()
 
 
-def export_onnx(network: Network, path: Path) -> None:
-    import torch
-
-    example = (torch.zeros(1, 1, 28, 28),)
-    axes = {"x": {0: "batch"}}
-    torch.onnx.export(
-        in_torch(network), example, path, input_names=["x"], dynamic_axes=axes, dynamo=False
-    )
-
-
 def torch_engine(network: Network, threads: int) -> Engine:
     import torch
 
@@ -74,7 +64,7 @@ def onnx_engine(path: Path, threads: int) -> Engine:
     def logits(pictures: np.ndarray) -> np.ndarray:
         x = pictures[:, None].astype(np.float32) / 255
         return np.concatenate(
-            [session.run(None, {"x": x[i : i + 256]})[0] for i in range(0, len(x), 256)]
+            [session.run(None, {"input": x[i : i + 256]})[0] for i in range(0, len(x), 256)]
         ).T
 
     return logits

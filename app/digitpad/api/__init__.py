@@ -1,0 +1,1 @@
+"""The parts of the Python API that make and keep models. `digitpad` gives them their names."""

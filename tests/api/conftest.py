@@ -1,0 +1,9 @@
+import pytest
+
+import digitpad
+
+
+@pytest.fixture(scope="package")
+def arrays(mnist):
+    data = digitpad.mnist(mnist).train[:600]
+    return data.images, data.labels
