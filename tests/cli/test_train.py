@@ -96,7 +96,10 @@ def test_data_folders_train_alone_and_none_adds_a_class(cli, labelled):
 def test_fine_tuning_starts_from_the_given_weights(cli, labelled, mnist_test):
     result = cli("train", "--from", "quick", "--data", labelled, "--out", OUT)
     assert len((result.stderr + result.stdout).splitlines()) < 16
-    assert re.search(r"Your images, all trained on \(230\): .*% before, .*% after", result.stdout)
+    own = re.search(
+        r"Your images, all trained on \(230\): (.*)% before, (.*)% after", result.stdout
+    )
+    assert float(own[1]) < 88 < 97 < float(own[2])  # 30 are frames, a class that it lacked
     assert re.search(r"MNIST test \(10,000\): .*% before, .*% after", result.stdout)
     before, after = weights.load(SHIPPED["quick"]).network, weights.load(OUT).network
     assert 0 < abs(after.parameters[0] - before.parameters[0]).max() < 0.05

@@ -17,7 +17,7 @@ from digitpad.training.events import (
     TrainingFailed,
 )
 
-FEW_LINES = 5  # for a run of many epochs that each pass too quickly to read
+FEW_LINES = 5  # for a run of quick epochs that are many, or have no validation score to watch
 QUICK_EPOCH = 0.5  # seconds
 FEW_EPOCHS = 30
 
@@ -53,7 +53,8 @@ def watch(
 
 
 def is_worth_a_line(event: EpochEnded, shown: int) -> bool:
-    if event.epochs <= FEW_EPOCHS or event.figures["seconds"] > QUICK_EPOCH or not shown:
+    tells_something = event.epochs <= FEW_EPOCHS and "validation_accuracy" in event.figures
+    if tells_something or event.figures["seconds"] > QUICK_EPOCH or not shown:
         return True
     return event.epoch * FEW_LINES // event.epochs > shown * FEW_LINES // event.epochs
 
