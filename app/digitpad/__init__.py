@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from digitpad.reading.results import Field, Reading
     from digitpad.reading.tables import Tables, read_tables
     from digitpad.vision.documents import pages_of, select_page
+    from digitpad.vision.strokes import from_strokes
 
 __version__ = "2.0.0"
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "explain",
     "export",
     "from_arrays",
+    "from_strokes",
     "load",
     "mnist",
     "pages_of",
@@ -58,6 +60,7 @@ _HOMES = {
     "reading.results": ("Field", "Reading"),
     "reading.tables": ("Tables", "read_tables"),
     "vision.documents": ("pages_of", "select_page"),
+    "vision.strokes": ("from_strokes",),
 }
 
 

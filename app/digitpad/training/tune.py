@@ -24,7 +24,7 @@ from digitpad.training.train import ENOUGH_TO_CALIBRATE, classes_in, gather, run
 # Of fewer, a part held back would be too small to tell anything, and might be the only example of
 # what the user wants to teach.
 FEWEST_TO_SPLIT = 250
-# A few images get extra epochs, and the more of them that are read wrongly, the more there is to do.
+# A few images get extra epochs, and more again for each one that the model reads wrongly.
 FEWEST_STEPS, STEPS_PER_MISTAKE, ENOUGH_STEPS = 100, 10, 300
 NEW_LEAD = 2  # in logits, of a new class on its own examples: about 90% sure
 RIDGE = 0.01  # of the mean squared input
