@@ -32,14 +32,14 @@ class Prediction:
     taught: bool = False
     """Whether the examples in a `hand` decided this answer."""
 
+    def _repr_html_(self) -> str:
+        return as_html("prediction", self)
+
 
 def calibrated(logits: Array, calibration: Calibration) -> Array:
     scaled = logits.astype(np.float64) / calibration.temperature
     scaled[NOT_A_DIGIT:] += math.log(calibration.not_a_digit_odds)
     return scaled
-
-    def _repr_html_(self) -> str:
-        return as_html("prediction", self)
 
 
 def calibrated_chances(logits: Array, calibration: Calibration) -> list[list[float]]:
