@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from digitpad.vision.decode import Pixels
+from digitpad.vision.leftovers import without_leftovers
 from digitpad.vision.marks import Box, Mark, connected_marks, trim, typical
-from digitpad.vision.paper import FAINTEST, remove_paper, to_grey
+from digitpad.vision.paper import FAINTEST, histogram, remove_paper, to_grey
 from digitpad.vision.ruled_lines import erase_rules
 
 THUMBNAIL = 32  # pixels a side; too few to hold a shadow, a ruled line or a speck
@@ -32,7 +33,15 @@ def find_ink(pixels: Pixels) -> list[Mark]:
             strength[edge.box.region][cv2.dilate(edge.ink, np.ones((5, 5), np.uint8)) > 0] = 0
         peak = max([int(mark.ink.max()) for mark in writing or marks])
         writing = without_edges(marks_up_to(peak), page)
+    if page.size > THUMBNAIL:
+        writing = without_leftovers(writing, page, is_photo(pixels))
     return [at_full_strength(mark) for mark in without_dust(writing, page)]
+
+
+def is_photo(pixels: Pixels) -> bool:
+    """A screen or a scanner's clean-up leaves most of a picture black, white or one other shade."""
+    counts = histogram(pixels[:: 1 + len(pixels) // 100])
+    return bool(counts[list({0, 255, int(counts.argmax())})].sum() < 0.5 * counts.sum())
 
 
 def on_flat_paper(grey: Pixels) -> list[Mark] | None:
