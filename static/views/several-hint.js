@@ -6,6 +6,9 @@ import { Latest } from "../common/latest.js";
 import { count } from "../common/words.js";
 import { bounds, linePicture } from "../pad/raster.js";
 
+// The reader finds digits in letters, doodles and squared paper too, but thinks little of them.
+const LIKELY = 0.5;
+
 export class SeveralHint {
   constructor(pad, carryOver) {
     this.pad = pad;
@@ -17,7 +20,8 @@ export class SeveralHint {
         return post("read", file ?? linePicture(strokes).rows, file ? { page: 1 } : { rotation: 0 }, signal);
       },
       show: ({ digits }) => {
-        this.notice.hidden = digits.length < 2;
+        const expectedRight = digits.reduce((sum, { confidence }) => sum + confidence, 0);
+        this.notice.hidden = digits.length < 2 || expectedRight < LIKELY * digits.length;
         $("span", this.notice).textContent = `That looks like ${count(digits.length, "digit")}.`;
       },
       fail: () => this.hide(), // the answer on show stands without a hint
