@@ -16,6 +16,9 @@ import samples
 from digitpad.data import mnist
 from harness import running_server
 
+DRAWN = ("tablet-digits", "pen-digits", "math-digits", "doodles", "letters")
+NO_DIGITS = ("doodles", "letters", "several digits")
+
 
 @dataclass
 class Answers:
@@ -42,6 +45,10 @@ class Answers:
         return self.share(is_ok)
 
     @property
+    def given_a_digit(self) -> float:
+        return self.share(lambda answer, _: answer["digit"] is not None)
+
+    @property
     def wrong_among_ok(self) -> float:
         return self.where(is_ok).share(lambda *pair: not is_right(*pair))
 
@@ -66,19 +73,34 @@ def measure_digits(client: httpx.Client, check: Path, most: int | None) -> dict[
     test = mnist.load(mnist.locate(), "test")
     rows = samples.spread(list(zip(test.pictures, test.labels, strict=True)), most)
     sets = {"MNIST test": ((samples.encode(picture), str(label)) for picture, label in rows)}
-    for name in ("tablet-digits", "pen-digits", "math-digits", "doodles", "letters"):
+    for name in DRAWN:
         sets[name] = samples.drawn(check, name, most)
     sets |= {"scans": samples.scans(check, most), "photos": samples.photos(check)}
+    sets["one-digit cells"] = samples.one_digit_cells(check)
     sets["several digits"] = samples.numbers(check, most)
     return {name: ask(client, "/predict", questions) for name, questions in sets.items()}
 
 
-def print_table(results: dict[str, Answers], no_truth: tuple[str, ...] = ()) -> None:
+def measure_the_pad(client: httpx.Client, check: Path, most: int | None) -> dict[str, Answers]:
+    files = {name: name for name in DRAWN} | {"several digits": "numbers"}
+    return {
+        name: ask(client, "/predict", samples.from_the_pad(check, file, most))
+        for name, file in files.items()
+    }
+
+
+def print_table(results: dict[str, Answers]) -> None:
     print("| Set | Images | Right | Answered `ok` | Wrong among `ok` |\n|---|--:|--:|--:|--:|")
     for name, answers in results.items():
-        right, wrong = f"{answers.right:.2%}", f"{answers.wrong_among_ok:.2%}"
-        right, wrong = ("", "") if name in no_truth else (right, wrong)
-        print(f"| {name} | {len(answers):,} | {right} | {answers.ok:.2%} | {wrong} |")
+        figures = answers.right, answers.ok, answers.wrong_among_ok
+        print(f"| {name} | {len(answers):,} |", *(f"{figure:.2%} |" for figure in figures))
+    print()
+
+
+def print_non_digits(results: dict[str, Answers]) -> None:
+    print("| Set | Images | Given a digit | Answered `ok` |\n|---|--:|--:|--:|")
+    for name, answers in results.items():
+        print(f"| {name} | {len(answers):,} | {answers.given_a_digit:.2%} | {answers.ok:.2%} |")
     print()
 
 
@@ -94,7 +116,10 @@ def main() -> None:
     ):
         digits = measure_digits(client, args.check, args.most)
         digits["tablet-digits and scans"] = digits["tablet-digits"] + digits["scans"]
-        print_table(digits, no_truth=("doodles", "letters", "several digits"))
+        pad = measure_the_pad(client, args.check, args.most)
+        sets = digits | {f"{name}, on the pad": answers for name, answers in pad.items()}
+        print_table({name: sets[name] for name in sets if not name.startswith(NO_DIGITS)})
+        print_non_digits({name: sets[name] for name in sets if name.startswith(NO_DIGITS)})
         real = digits["tablet-digits and scans"] + digits["pen-digits"] + digits["math-digits"]
         print("| Confidence at least | Coverage | Wrong among those |\n|--:|--:|--:|")
         for least in (0.5, 0.9, 0.97, 0.99, 0.995):

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import subprocess
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,6 +51,24 @@ def drawn(check: Path, name: str, most: int | None = None) -> Iterator[Sample]:
     for strokes, label in drawings(check, name, most):
         size = rng.uniform(50, 260)
         yield on_canvas(strokes, size, size * rng.uniform(0.03, 0.12), rng), label
+
+
+def from_the_pad(check: Path, name: str, most: int | None = None) -> list[Sample]:
+    """As the page's own code rasterises them, run under Node.js."""
+    strokes, labels = zip(*drawings(check, name, most), strict=True)
+    pictures = subprocess.run(
+        ["node", Path(__file__).with_name("rasterise.mjs")],
+        input=json.dumps(strokes, default=np.ndarray.tolist).encode(),
+        stdout=subprocess.PIPE,
+        check=True,
+    ).stdout
+    rows = np.frombuffer(pictures, np.uint8).reshape(-1, 28, 28)
+    return list(zip(map(encode, rows), labels, strict=True))
+
+
+def one_digit_cells(check: Path) -> list[Sample]:
+    cells = labelled(check / "cells.zip")
+    return [(file, text) for file, text in cells if len(text) == 1 and text.isdigit()]
 
 
 def numbers(

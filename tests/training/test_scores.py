@@ -9,7 +9,13 @@ from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Scale
 from digitpad.nn.network import Network
 from digitpad.system.assets import SHIPPED
-from digitpad.training.scores import Evaluation, calibrate, evaluate
+from digitpad.training.scores import (
+    NON_DIGIT_SHARE,
+    Evaluation,
+    calibrate,
+    evaluate,
+    odds_of_no_digit,
+)
 
 
 @pytest.mark.parametrize(
@@ -43,8 +49,15 @@ def test_calibration_undoes_overconfidence(few):
     assert louder.temperature == pytest.approx(2 * loud.temperature)
 
 
-def test_the_bar_for_turning_a_digit_away_is_above_every_validation_digit(best, few):
+def test_clear_digits_are_not_turned_away(best, few):
     calibration = calibrate(best.network, few)
     model = replace(best.model, calibration=calibration)
-    assert calibration.not_a_digit >= 0.9
+    assert calibration.not_a_digit_odds == 1  # there are no non-digits to fit it to
     assert NOT_A_DIGIT not in evaluate(model, few).answers
+
+
+def test_a_network_that_cannot_tell_learns_how_rare_non_digits_are():
+    even = np.zeros((11, 100))
+    even[NOT_A_DIGIT] = np.log(10)
+    odds = odds_of_no_digit(even, is_digit=np.arange(100) < 50)
+    assert odds / (1 + odds) == pytest.approx(NON_DIGIT_SHARE, rel=0.1)

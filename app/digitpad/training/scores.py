@@ -1,6 +1,6 @@
 """How well a model does on labelled pictures, and how far its confidence can be trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,12 +12,12 @@ from digitpad.digits.verdict import Prediction, calibrated_chances, verdict
 from digitpad.errors import DigitpadError
 from digitpad.models.model import NOT_A_DIGIT, Calibration, Model
 from digitpad.nn.layers import Array
-from digitpad.nn.losses import log_softmax, softmax
+from digitpad.nn.losses import log_softmax
 from digitpad.nn.network import Network
 from digitpad.system.threads import in_parallel
 
 LEAST_OK = 0.96  # new writers are less clear than validation data, so `ok` never asks for less
-REFUSAL_MARGIN = 10  # their digits may also score this many times lower, and must not be refused
+NON_DIGIT_SHARE = 0.05  # of what people send: far less than of what training shows
 CLASS_NAMES = [*"0123456789", "none"]
 
 
@@ -35,18 +35,32 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
         np.geomspace(0.25, 4, 41).tolist(),
         key=lambda t: -log_softmax(logits / t)[labels, columns].mean(),
     )
-    chances = softmax(logits / temperature)
-    confidence, guesses = chances[:10].max(axis=0), chances[:10].argmax(axis=0)
     is_digit = labels != NOT_A_DIGIT
+    odds = odds_of_no_digit(logits / temperature, is_digit)
+    fitted = Calibration(temperature, not_a_digit=0.5, not_a_digit_odds=odds)
+    chances = np.array(calibrated_chances(logits, fitted))[:, :NOT_A_DIGIT]
+    confidence, guesses = chances.max(axis=1), chances.argmax(axis=1)
     # Allowed on validation data, where some labels are themselves wrong:
-    # 1 wrong `ok` in 500 digits, `ok` for 1 in 50 non-digits, 1 digit in 4,000 turned away.
+    # 1 wrong `ok` in 500 digits, and `ok` for 1 in 200 non-digits.
     ok = max(
         exceeded_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 500),
-        exceeded_by(confidence[~is_digit], (~is_digit).sum() // 50),
+        exceeded_by(confidence[~is_digit], (~is_digit).sum() // 200),
     )
-    refuse = exceeded_by(chances[NOT_A_DIGIT:, is_digit].ravel(), is_digit.sum() // 4000)
-    refuse = 1 - (1 - refuse) / REFUSAL_MARGIN
-    return Calibration(temperature, min(max(ok, LEAST_OK), 0.995), min(refuse, 0.995))
+    return replace(fitted, ok=min(max(ok, LEAST_OK), 0.995))
+
+
+def odds_of_no_digit(logits: Array, is_digit: Array) -> float:
+    """The factor that best suits the eleventh class to a world with NON_DIGIT_SHARE of it."""
+    if len(logits) <= NOT_A_DIGIT or is_digit.all() or not is_digit.any():
+        return 1.0
+    lead = logits[NOT_A_DIGIT] - np.logaddexp.reduce(logits[:NOT_A_DIGIT])
+
+    def cross_entropy(odds: float) -> float:
+        on_digits = np.logaddexp(0, lead[is_digit] + np.log(odds)).mean()
+        on_others = np.logaddexp(0, -lead[~is_digit] - np.log(odds)).mean()
+        return float((1 - NON_DIGIT_SHARE) * on_digits + NON_DIGIT_SHARE * on_others)
+
+    return float(min(np.geomspace(0.01, 10, 61), key=cross_entropy))
 
 
 def exceeded_by(values: Array, allowed: int) -> float:
