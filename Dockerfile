@@ -13,7 +13,11 @@ FROM ${BASE}
 COPY --from=build /opt/digitpad /opt/digitpad
 ENV PATH=/opt/digitpad/bin:$PATH \
     DIGITPAD_HOST=0.0.0.0 \
-    DIGITPAD_PORT=8000
+    DIGITPAD_PORT=8000 \
+    DIGITPAD_MODELS=/data/models \
+    XDG_CACHE_HOME=/data/cache
+# Only training writes here. A volume mounted on it takes its owner.
+RUN install -d -o 10001 -g 10001 /data
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 10001:10001
 EXPOSE 8000

@@ -12,6 +12,7 @@ import numpy as np
 
 from digitpad.vision.strokes import draw
 from samples import encode
+from table_samples import printed_table
 
 STROKES = {
     0: [(3, 0), (1, 1), (0, 4), (1, 8), (3, 9), (5, 8), (6, 4), (5, 1), (3, 0)],
@@ -94,9 +95,19 @@ class Call:
         answer = response.json()
         if self.status != 200:
             return "right" if answer.get("detail") else "no detail"
-        results = answer.get("results", [answer])
-        text = answer.get("text") or "".join(str(result.get("digit")) for result in results)
-        return "right" if text == self.text else "wrong answer"
+        return "right" if text_in(answer) == self.text else "wrong answer"
+
+
+def text_in(answer: dict) -> str:
+    """What an answer comes to, whichever route gave it."""
+    if "pages" in answer:
+        tables = [table for page in answer["pages"] for table in page["tables"]]
+        return " ".join(cell["text"] for table in tables for row in table["rows"] for cell in row)
+    if "hand" in answer:
+        return answer["model"]
+    results = answer.get("results", [answer])
+    said = answer.get("text") or answer.get("command")
+    return said or "".join(str(result.get("digit")) for result in results)
 
 
 def json_call(path: str, document: object, status: int = 200, text: str = "") -> Call:
@@ -110,6 +121,8 @@ def drawing_call(digit: int) -> Call:
 def good_calls() -> list[Call]:
     items = [{"pixels": drawing(digit).tolist()} for digit in STROKES]
     form = httpx.Request("POST", "/", files={"file": scan(2)})
+    examples = [{"strokes": [stroke], "digit": digit} for digit, stroke in STROKES.items()]
+    table = printed_table([["94", "85", "39"], ["27", "43", "72"], ["35", "24", "57"]])
     return [
         *map(drawing_call, STROKES),
         *(Call("/predict", scan(digit), text=str(digit)) for digit in STROKES),
@@ -119,6 +132,9 @@ def good_calls() -> list[Call]:
         Call("/read", scan(2, 0, 3, 7), text="2037"),
         Call("/explain", scan(7), text="7"),
         Call("/predict", photo(3), text="3"),
+        Call("/tables", encode(table), text="94 85 39 27 43 72 35 24 57"),
+        json_call("/teach", {"examples": examples}, text="best"),
+        json_call("/train/plan", {"seed": 1}, text="digitpad train --seed 1 --out mine.npz"),
     ]
 
 
@@ -134,4 +150,8 @@ def bad_calls() -> list[Call]:
         Call("/read", np.random.default_rng(0).bytes(200_000), status=415),
         Call("/explain", scan(7)[:300], status=422),
         json_call("/predict", {"pixels": [True] * 784}, 422),
+        Call("/tables", scan(7)[:300], status=422),
+        json_call("/teach", {"examples": [{"strokes": [STROKES[7]], "digit": 12}]}, 422),
+        json_call("/train", {"name": "../outside"}, 422),
+        json_call("/train", {"name": "vast", "hidden": [8192, 8192]}, 413),
     ]

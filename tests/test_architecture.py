@@ -22,10 +22,10 @@ def test_the_only_library_in_nn_is_numpy():
     assert imported - sys.stdlib_module_names == {"digitpad", "numpy"}
 
 
-def test_serving_loads_neither_training_nor_matplotlib():
+def test_serving_loads_neither_the_training_loop_nor_matplotlib():
     loaded = loaded_by("import digitpad.cli.main, digitpad.server.run, digitpad.server.app")
     assert "digitpad.server.routes.predict" in loaded
-    assert not loaded & {"digitpad.training", "matplotlib"}
+    assert not loaded & {"digitpad.training.loop", "digitpad.data", "matplotlib"}
 
 
 def test_help_waits_for_no_large_library():

@@ -68,7 +68,8 @@ def test_the_batch_example_works(client):
     assert [result["digit"] for result in results] == [7] * 5
 
 
-def test_generated_requests_get_the_documented_answers(server, tmp_path):
+def test_generated_requests_get_the_documented_answers(start_server, tmp_path):
+    server = start_server("--training-timeout", 0.1).url  # or each valid order would train in full
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server}/openapi.json"),
@@ -78,4 +79,6 @@ def test_generated_requests_get_the_documented_answers(server, tmp_path):
     ]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert result.returncode == 0, result.stdout[-4000:] + result.stderr
-    assert "Tested: 12" in result.stdout
+    paths = httpx.get(f"{server}/openapi.json").json()["paths"]
+    assert {"/tables", "/teach", "/train"} < set(paths)
+    assert f"Tested: {sum(map(len, paths.values()))}" in result.stdout

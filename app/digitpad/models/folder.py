@@ -22,6 +22,7 @@ class SavedModel:
     path: Path
     model: Model
     card: ModelCard
+    written: float  # when
 
 
 class ModelFolder:
@@ -56,7 +57,8 @@ class ModelFolder:
             saved = None
             with suppress(DigitpadError):
                 model = weights.load(path, "digit")
-                saved = SavedModel(path, model, card_of(model, name, False, status.st_size))
+                card = card_of(model, name, False, status.st_size)
+                saved = SavedModel(path, model, card, status.st_mtime)
             self.seen[name] = stamp, saved
         return saved
 

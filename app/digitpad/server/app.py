@@ -28,6 +28,8 @@ from digitpad.server.routes import (
     status,
     tables,
     teach,
+    train,
+    trained,
 )
 from digitpad.server.settings import SETTINGS_VARIABLE, SHARED_FOLDER_VARIABLE, Settings
 from digitpad.server.state import Worker
@@ -40,6 +42,8 @@ ROUTERS = [
     explain.router,
     teach.router,
     checking.router,
+    train.router,
+    trained.router,
     status.router,
     pages.router,
 ]

@@ -5,12 +5,14 @@ A browser lets any site's page send requests to a server on loopback. It names t
 """
 
 import ipaddress
+from typing import Any
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
 from starlette.datastructures import Headers
 
 from digitpad.server.dependencies import ThisWorker
+from digitpad.server.openapi import problems
 from digitpad.server.settings import Settings, is_loopback
 
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
@@ -19,11 +21,23 @@ ALLOW = "If it is yours, start the server with --training-origin and the page's 
 
 
 async def may_train(request: Request, worker: ThisWorker) -> None:
-    if reason := refusal(worker.settings, request.headers):
+    if reason := reason_to_refuse(worker.settings, request.headers):
         raise HTTPException(403, reason)
 
 
-def refusal(settings: Settings, headers: Headers) -> str | None:
+def refusals() -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a router that depends on `may_train`."""
+    causes = {
+        403: "Training is off, or is refused to this page",
+        404: "There is no such model or run",
+        409: "The name is taken",
+        503: "Another run is training, or the server is full: see `Retry-After`",
+    }
+    usual = problems()
+    return usual | {status: usual[400] | {"description": text} for status, text in causes.items()}
+
+
+def reason_to_refuse(settings: Settings, headers: Headers) -> str | None:
     if settings.training is False:
         return f"training was switched off when this server started. {SWITCH_ON}"
     if settings.training is None:

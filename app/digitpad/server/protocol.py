@@ -1,5 +1,5 @@
-"""Uvicorn's HTTP connection, with three things that none of its options gives: a limit on the
-headers' time, a limit on their size, and the body of a request that offers HTTP/2."""
+"""Uvicorn's HTTP connection, with what none of its options gives: limits on the headers' time and
+size, the body of a request that offers HTTP/2, and word of a shutdown for a long response."""
 
 import asyncio
 import re
@@ -29,6 +29,12 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.stop_clock()
         super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        """A route whose response could last for minutes sets `request.state.on_shutdown`."""
+        if self.scope and (end_response := self.scope["state"].get("on_shutdown")):
+            end_response()
+        super().shutdown()
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
