@@ -22,7 +22,7 @@ export class TrainView {
   async #enter() {
     this.#built ??= import("./studio.js").then(({ Studio }) => {
       this.root.append($("template", this.root).content);
-      return new Studio(this.root);
+      return new Studio();
     });
     (await this.#built).refresh();
   }
