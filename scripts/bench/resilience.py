@@ -1,7 +1,7 @@
 """Load real servers on loopback, report what happened, and fail if a promise is broken.
 
 uploads   eight clients send 12-megapixel photos to one worker while another draws
-mix       good and bad requests: no 500, no wrong answer, flat memory (Linux)
+mix       good and bad requests, beside training: no 500, no wrong answer, flat memory (Linux)
 replicas  two replicas behind nginx, one stopped with SIGTERM half way
 """
 
@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -24,6 +25,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 from harness import running_server
 from nginx import NGINX, PREFIX, running_proxy
 from traffic import Call, bad_calls, drawing_call, good_calls, photo
+from training_stream import trained, training, until
 
 DRAWING_P95_MS = 50
 MEMORY_GROWTH = 0.05  # allowed between the second quarter of a run and the last
@@ -56,23 +58,53 @@ def report(what: str, outcomes: Counter[str]) -> bool:
     return set(outcomes) == {"right"}
 
 
+def quick_drawings(client: httpx.Client, seconds: float) -> bool:
+    """Draw for a while, as a pen does, and report the waits."""
+    stroke, times, drawn = drawing_call(7), [], Counter[str]()
+    end = time.perf_counter() + seconds
+    while (start := time.perf_counter()) < end:
+        drawn[stroke.outcome(client)] += 1
+        times.append(1000 * (time.perf_counter() - start))
+        time.sleep(0.02)
+    median, p95, worst = np.percentile(times, [50, 95, 100])
+    print(f"a drawing: median {median:.1f} ms, p95 {p95:.1f} ms, slowest {worst:.1f} ms")
+    return report("drawings", drawn) and p95 < DRAWING_P95_MS
+
+
 def uploads(seconds: float = 30) -> bool:
-    upload, stroke = Call("/predict", photo(3), text="3"), drawing_call(7)
-    times, drawn = [], Counter[str]()
+    upload = Call("/predict", photo(3), text="3")
     with (
         running_server() as server,
         httpx.Client(base_url=server.url, trust_env=False) as client,
         load(server.url, [upload], clients=8) as uploaded,
     ):
-        end = time.perf_counter() + seconds
-        while (start := time.perf_counter()) < end:
-            drawn[stroke.outcome(client)] += 1
-            times.append(1000 * (time.perf_counter() - start))
-            time.sleep(0.02)
-    median, p95, worst = np.percentile(times, [50, 95, 100])
-    print(f"a drawing: median {median:.1f} ms, p95 {p95:.1f} ms, slowest {worst:.1f} ms")
-    photos = f"photos of {len(upload.body) / 1e6:.1f} MB"
-    return all([report("drawings", drawn), report(photos, uploaded), p95 < DRAWING_P95_MS])
+        is_quick = quick_drawings(client, seconds)
+    return report(f"photos of {len(upload.body) / 1e6:.1f} MB", uploaded) and is_quick
+
+
+@contextmanager
+def training_meanwhile(url: str) -> Iterator[Counter[str]]:
+    """One client trains a model, asks it, deletes it, and leaves a second run half way."""
+    stop, outcomes = threading.Event(), Counter[str]()
+    small = {"dense_only": True, "limit": 5000}
+    ask = replace(drawing_call(7), path="/predict?model=trial")
+
+    def keep_training() -> None:
+        with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+            while not stop.is_set():
+                last = trained(client, name="trial", **small)[-1]
+                outcomes[last.get("detail") or ask.outcome(client)] += 1
+                client.delete("/models/trial").raise_for_status()
+                with training(client, name="left", epochs=1000, **small) as events:
+                    until("frame", events)
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(keep_training)
+        try:
+            yield outcomes
+        finally:
+            stop.set()
+        running.result()
 
 
 def resident_mib(pid: int) -> float:
@@ -81,14 +113,19 @@ def resident_mib(pid: int) -> float:
 
 def mix(seconds: float = 300) -> bool:
     calls, memory = good_calls() + bad_calls(), []
-    with running_server() as server, load(server.url, calls, clients=4) as outcomes:
+    with (
+        running_server() as server,
+        load(server.url, calls, clients=4) as outcomes,
+        training_meanwhile(server.url) as runs,
+    ):
         for _ in range(200):
             time.sleep(seconds / 200)
             memory.append(resident_mib(server.process.pid))
     quarters = np.median(np.reshape(memory, (4, -1)), axis=1)
     medians = ", ".join(f"{quarter:.0f}" for quarter in quarters)
     print(f"resident MiB, median of each quarter: {medians}; highest {max(memory):.0f}")
-    return report("requests", outcomes) and quarters[3] <= quarters[1] * (1 + MEMORY_GROWTH)
+    is_flat = quarters[3] <= quarters[1] * (1 + MEMORY_GROWTH)
+    return all([report("requests", outcomes), report("models trained", runs), is_flat])
 
 
 def replicas(seconds: float = 20) -> bool:
