@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 import digitpad
 from digitpad.data import mnist as mnist_files
 from harness import DIGITPAD, running_server
-from tests.page.browser import launch_options
+from tests.page.browser import launch
 
 settings.register_profile(
     "seeded",
@@ -96,6 +96,6 @@ def custom_weights(cli, mnist, tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(**launch_options())
-        yield chromium
-        chromium.close()
+        launched = launch(playwright)
+        yield launched
+        launched.close()

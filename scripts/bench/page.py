@@ -32,7 +32,7 @@ STOPWATCH = """() => {
     addEventListener("pointermove", moved, true);
     const send = fetch;
     window.fetch = (url, options) => {
-        if (/^(predict|explain)$/.test(url)) asked.push(unsent.splice(0));
+        if (/[/](predict|explain)$/.test(url)) asked.push(unsent.splice(0));
         return send(url, options);
     };
     new MutationObserver(() => {

@@ -1,7 +1,9 @@
-// Calls to the server. Paths are relative, so the page works under a proxy's prefix.
+// Calls to the server. Paths start from this file's own address, so they hold under a proxy's
+// prefix, and in another site's page.
 
 import { refusal, sentence } from "./words.js";
 
+const SERVER = new URL("../../", import.meta.url);
 const PATIENCE_MS = 60_000; // a large photo on a slow line
 const AWAY = "The server isn't answering. Check that it is running.";
 const BUSY = "The server is busy just now.";
@@ -19,9 +21,9 @@ const asJson = (response) => response.json();
 
 export const get = (path) => request(path, {}, asJson);
 
-/** `input` is a file, or pixels as a flat list or as rows. Null options are left out. */
+/** `input` is a file, a JSON body, or pixels as a flat list or as rows. Null options are left out. */
 export function post(path, input, options, signal) {
-  const body = input instanceof Blob ? input : { pixels: input };
+  const body = Array.isArray(input) ? { pixels: input } : input;
   return request(withQuery(path, options), posting(body, signal), asJson);
 }
 
@@ -58,7 +60,7 @@ async function request(url, init, unpack) {
   const file = init.body instanceof Blob ? init.body : null;
   let response, detail;
   try {
-    response = await fetch(url, { ...init, signal: stop.signal });
+    response = await fetch(new URL(url, SERVER), { ...init, signal: stop.signal });
     if (response.ok) return await unpack(response);
     ({ detail } = await response.json());
   } catch {

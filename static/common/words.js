@@ -10,11 +10,18 @@ export function percent(share) {
   return `${Math.min(100 * share, 99.9).toFixed(1)}%`;
 }
 
-export function verdict({ status, digit, probabilities }) {
-  if (status === "ok") return `that's ${digit === 8 ? "an" : "a"} ${digit}`;
+export const named = (digit) => (digit === null ? "no digit" : `${digit === 8 ? "an" : "a"} ${digit}`);
+
+/** The chance of each digit, once that of no digit has had its share. The answer's is its `confidence`. */
+export const chances = ({ probabilities, not_a_digit }) =>
+  probabilities.map((share) => share * (1 - (not_a_digit ?? 0)));
+
+export function verdict(answer) {
+  const { status, digit } = answer;
+  if (status === "ok") return `that's ${named(digit)}`;
   if (status === "not_a_digit") return "that doesn't look like a digit";
   if (status === "blank") return "no ink found";
-  const others = probabilities.map((share, at) => (at === digit ? 0 : share));
+  const others = chances(answer).map((share, at) => (at === digit ? 0 : share));
   const second = Math.max(...others);
   const maybe = second >= WORTH_MENTIONING ? `, maybe ${others.indexOf(second)}` : "";
   return `probably ${digit}${maybe}`;

@@ -4,6 +4,9 @@
 export const SIDE = 28;
 const FIT = 20;
 const PEN = 2.2;
+const SPECK = 0.025; // of the pad's width: under the pen on screen, a stroke this short is a dot
+const MOST_SLIPS = 4; // more dots than this, with nothing else, are a dotted drawing
+const STRAY = 0.25; // of the writing's size: a dot farther off than this is no part of it
 
 const LINE_HEIGHT = 56;
 const LINE_PEN = 0.06 * LINE_HEIGHT;
@@ -12,8 +15,13 @@ const LINE_LONGEST = 900;
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-/** As MNIST was made: fitted into 20x20, with the centre of mass at index 14. */
-export function digitPicture(strokes) {
+/**
+ * As MNIST was made: fitted into 20x20, with the centre of mass at index 14.
+ * Given the pad's `frame`, slips of the hand are not taken for writing.
+ */
+export function digitPicture(drawn, frame = null) {
+  const strokes = frame ? withoutSlips(drawn, SPECK * frame.width) : drawn;
+  if (!strokes.length) return draw([], SIDE, SIDE);
   const box = bounds(strokes);
   const scale = (FIT - PEN) / (Math.max(box.width, box.height) || 1);
   const fitted = (shiftX, shiftY) =>
@@ -28,6 +36,16 @@ export function digitPicture(strokes) {
   };
   const [x, y] = centreOfMass(fitted(0, 0));
   return fitted(shift(x, box.width), shift(y, box.height));
+}
+
+/** Fitting would enlarge a dot into a 1, and a stray one would shrink the digit beside it. */
+function withoutSlips(strokes, speck) {
+  const sizeOf = ({ width, height }) => Math.max(width, height);
+  const writing = strokes.filter((stroke) => sizeOf(bounds([stroke])) > speck);
+  if (!writing.length) return strokes.length > MOST_SLIPS ? strokes : [];
+  const box = bounds(writing);
+  const gap = ([x, y]) => Math.max(box.x - x, x - box.x - box.width, box.y - y, y - box.y - box.height);
+  return strokes.filter(([start]) => gap(start) <= STRAY * sizeOf(box));
 }
 
 /** The whole of a square `frame` as 28x28, with the ink left where it was drawn. */

@@ -2,7 +2,7 @@
 
 import { $, $$, html, press } from "../common/dom.js";
 import { paintEvidence } from "../common/paint.js";
-import { percent } from "../common/words.js";
+import { chances, percent } from "../common/words.js";
 import { Panel } from "./panel.js";
 
 export class Why extends Panel {
@@ -29,11 +29,12 @@ export class Why extends Panel {
   }
 }
 
-function showMap(figure, { input, probabilities, status }, { digit, evidence }) {
+function showMap(figure, answer, { digit, evidence }) {
+  const { input, probabilities, status } = answer;
   const rank = probabilities.filter((share) => share > probabilities[digit]).length;
   const first = status === "not_a_digit" ? "the nearest digit" : "the answer";
   const role = [first, "the runner-up"][rank] ?? "your choice";
-  const note = html("span", "aside", `${role} · ${percent(probabilities[digit])}`);
+  const note = html("span", "aside", `${role} · ${percent(chances(answer)[digit])}`);
   paintEvidence($("canvas", figure), input, evidence);
   $("figcaption", figure).replaceChildren(html("b", "", digit), note);
 }

@@ -1,13 +1,13 @@
 // The buttons by which work leaves the page: Copy and the downloads, and what they say afterwards.
 
 import { ServerError } from "../common/api.js";
-import { $, html, say } from "../common/dom.js";
+import { $, say } from "../common/dom.js";
 import { count } from "../common/words.js";
 import { copy } from "./clipboard.js";
+import { save } from "./download.js";
 import { csvFile, examplesFile, stem, workbookFile } from "./formats.js";
 
 const LINGER_MS = 1600;
-const DOWNLOAD_START_MS = 60_000; // a browser may first ask where to save the file
 
 export class Exits {
   #timer;
@@ -76,10 +76,4 @@ export class Exits {
   #add(remark) {
     say(this.note, `${this.note.textContent} ${remark}`.trim());
   }
-}
-
-function save(file, name) {
-  const href = URL.createObjectURL(file);
-  Object.assign(html("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
 }

@@ -6,7 +6,8 @@ const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
   return crc;
 });
 
-const crc32 = (bytes) => ~bytes.reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 255] ^ (crc >>> 8), ~0);
+export const crc32 = (bytes) =>
+  ~bytes.reduce((crc, byte) => CRC_TABLE[(crc ^ byte) & 255] ^ (crc >>> 8), ~0);
 
 const short = (number) => [number & 255, (number >>> 8) & 255];
 const long = (number) => [...short(number), ...short(number >>> 16)];

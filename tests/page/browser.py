@@ -1,4 +1,4 @@
-"""Starting Chromium, and using the page as a visitor does."""
+"""Starting a browser, and using the page as a visitor does."""
 
 import io
 import os
@@ -7,7 +7,16 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 import numpy as np
-from playwright.sync_api import CDPSession, Locator, Page, Request, Route, expect
+from playwright.sync_api import (
+    Browser,
+    CDPSession,
+    Locator,
+    Page,
+    Playwright,
+    Request,
+    Route,
+    expect,
+)
 
 from tests.page.handwriting import Strokes, placed, written
 
@@ -19,6 +28,8 @@ QUIET_FLAGS = [
     "--disable-sync",
     "--no-first-run",
 ]
+QUIET_FIREFOX = {"network.dns.disabled": True}  # the tests name their servers by number
+FIREFOX = os.environ.get("DIGITPAD_FIREFOX")
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 READ_CLIPBOARD = """async kind => {
     const [item] = await navigator.clipboard.read({ unsanitized: ["text/html"] });
@@ -31,6 +42,17 @@ def launch_options() -> dict:
     installed = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
     path = os.environ.get("DIGITPAD_CHROMIUM") or next(filter(None, installed), None)
     return {"executable_path": path, "args": QUIET_FLAGS}
+
+
+def launch(playwright: Playwright) -> Browser:
+    """Chromium, or the stock Firefox that DIGITPAD_FIREFOX names, through WebDriver BiDi."""
+    if not FIREFOX:
+        return playwright.chromium.launch(**launch_options())
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=shutil.which(FIREFOX) or FIREFOX,
+        firefox_user_prefs=QUIET_FIREFOX,
+    )
 
 
 class Visitor:

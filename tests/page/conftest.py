@@ -1,14 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browser import Visitor
+from tests.page.browser import FIREFOX, Visitor
 
 expect.set_options(timeout=15_000)  # only a failing test waits this long
 
-USUAL = {
-    "viewport": {"width": 1200, "height": 800},
-    "permissions": ["clipboard-read", "clipboard-write"],
-}
+USUAL = {"viewport": {"width": 1200, "height": 800}}
+if FIREFOX:  # it has no command to emulate these
+    USUAL |= dict.fromkeys(["color_scheme", "contrast", "forced_colors", "reduced_motion"], "null")
+else:
+    USUAL |= {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
 @pytest.fixture

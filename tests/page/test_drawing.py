@@ -168,3 +168,16 @@ def test_unsure_answers_are_put_in_words(visitor):
         }"""
     )
     assert said == ["that's a 1", "probably 1, maybe 7", "that doesn't look like a digit"]
+
+
+def test_a_slipped_click_is_no_digit_and_a_stray_dot_changes_nothing(visitor):
+    box = visitor.pad.bounding_box()
+    visitor.trace([np.array([[40, 40], [40, 42]]) + np.array([box["x"], box["y"]])])
+    visitor.settle()
+    expect(visitor.page.locator("#words")).to_have_text("keep going…")
+    expect(visitor.prediction).to_be_empty()
+    visitor.write("3", size=0.2)
+    with_dot = last_posted(visitor)
+    visitor.click("Clear")
+    visitor.write("3", size=0.2)
+    assert np.array_equal(last_posted(visitor), with_dot)

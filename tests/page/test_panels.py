@@ -37,9 +37,9 @@ def test_closed_panels_cost_no_requests(visitor):
 def test_inside_follows_the_drawing_through_every_layer(visitor):
     layers = visitor.page.locator("#layers li")
     visitor.toggle("inside")
-    with visitor.page.expect_response("**/explain") as explained:
-        visitor.write("7")
-    kinds = [layer["kind"] for layer in explained.value.json()["layers"]]
+    visitor.write("7")
+    explained = [request for request in visitor.requests if "/explain" in request.url][-1]
+    kinds = [layer["kind"] for layer in explained.response().json()["layers"]]
     expect(layers).to_have_class(["input", *kinds])
     expect(layers.locator(".lit")).to_have_text("7")
     seven = visitor.pixels(".convolution canvas")
@@ -178,3 +178,50 @@ def test_keys_work_after_the_model_menu(visitor):
     choose_model(visitor, "quick")
     visitor.page.keyboard.press("c")
     expect(visitor.ink).to_have_count(0)
+
+
+def test_the_bars_inside_and_the_words_give_one_figure(visitor):
+    page, bars = visitor.page, visitor.page.locator("#bars .bar:visible")
+    visitor.toggle("inside")
+    visitor.write("X")
+    expect(page.locator("#bars .highest .label")).to_have_text("none")
+    expect(page.locator("#layers .lit")).to_have_text("none")
+    shares = "cells => cells.map(cell => Number(cell.style.getPropertyValue('--share')))"
+    assert bars.evaluate_all(shares) == page.locator(".outputs button").evaluate_all(shares)
+    assert sum(bars.evaluate_all(shares)) == pytest.approx(1, abs=1e-3)
+    visitor.click("Clear")
+    visitor.write("1")
+    share = page.locator("#bars .highest .share").text_content()
+    expect(page.locator("#certainty")).to_have_text(f"{share} sure")
+    choose_model(visitor, "quick")
+    expect(bars).to_have_count(10)
+
+
+def test_a_chosen_neuron_shows_arithmetic_that_adds_up(visitor):
+    page, card = visitor.page, visitor.page.locator(".neuron")
+
+    def figures(rows):
+        texts = card.locator(f"{rows} td").all_text_contents()
+        return [float(text.replace("\N{MINUS SIGN}", "-")) for text in texts]
+
+    visitor.toggle("inside")
+    visitor.write("7")
+    sheet = page.locator("#layers .picker").first
+    sheet.press("Enter")
+    expect(card).to_contain_text("25 inputs")
+    assert sum(figures(".term")) == pytest.approx(figures(".sum")[0], abs=0.005)
+    assert figures(".stage")[-1] == figures(".sum")[0] > 0
+
+    strongest, marker = card.locator("h4").text_content(), sheet.locator(".marker").bounding_box()
+    sheet.press("ArrowRight")
+    expect(card.locator("h4")).not_to_have_text(strongest)
+    page.mouse.click(marker["x"] + marker["width"] / 2, marker["y"] + marker["height"] / 2)
+    expect(card.locator("h4")).to_have_text(strongest)
+
+    page.locator(".outputs button").nth(7).click()
+    expect(card.locator("td").last).to_have_text(page.locator(".highest .share").text_content())
+    visitor.click("Clear")
+    visitor.write("0")
+    expect(card.locator("td").last).to_have_text("0%")
+    choose_model(visitor, "sigmoid")
+    expect(card).to_have_count(0)
