@@ -1,5 +1,6 @@
 """The example notebook, in a real kernel, and the pictures that results show there."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -7,6 +8,7 @@ import numpy as np
 from nbclient import NotebookClient
 
 import digitpad
+from digitpad.reading.tables import Cell, Table, TablePage
 
 NOTEBOOK = Path(__file__).parents[1] / "docs" / "first-network.ipynb"
 
@@ -34,3 +36,14 @@ def test_blank_results_have_pictures_too_and_a_name_stays_text(best):
     for result in (named.classify(blank), digitpad.explain(blank, named), digitpad.read(blank)):
         assert ">blank<" in result._repr_html_()
         assert "<script>" not in result._repr_html_()
+
+
+def test_a_table_marks_its_doubtful_cells():
+    box = 0, 0, 9, 9
+    row = [
+        Cell(text, status, 0.9, box, [], [], (1, 1))
+        for text, status in [("12", "ok"), ("7", "unsure")]
+    ]
+    page = TablePage(1, 9, 9, 0, [Table("unsure", box, None, [row])])
+    html = digitpad.Tables("unsure", None, 1, [page], "numbers")._repr_html_()
+    assert re.findall(r"<td.*?>(.*?)</td>", html) == ["12", "7*"]

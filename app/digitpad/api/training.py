@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Generator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -58,7 +59,9 @@ def mnist(path: Place | None = None) -> Splits:
 
     They come from `path`, else from DIGITPAD_MNIST, else from a download that is kept.
     """
-    return mnist_files.load_splits(None if path is None else Path(path).expanduser())
+    splits = mnist_files.load_splits(None if path is None else Path(path).expanduser())
+    # Copies, since the files' own bytes are read-only, and a learner may shuffle in place.
+    return Splits(*(replace(part, pictures=part.pictures.copy()) for part in splits))
 
 
 def train(
@@ -84,13 +87,14 @@ def train(
         )
     network = recipe if isinstance(recipe, Network) else None
     chosen = Options.of(options | {"recipe": None if network else recipe})
+    inputs = []
     if start is not None and not isinstance(start, Classifier):
-        start = classify.load(weights_path(start))
+        inputs, start = [weights_path(start)], classify.load(start)
     recipe_of(chosen, begin := network or (start.model if start else None))  # before any data
     if network and start:
         raise DigitpadError("give a network to train or a model to start from, not both")
     out, report = (None if place is None else Path(place) for place in (out, report))
-    check_outputs([(out, WEIGHTS), (report, REPORT)])
+    check_outputs([(out, WEIGHTS), (report, REPORT)], inputs)
     write_report = report_writer(report)
 
     sources = [source_of(one) for one in listed(data)]
@@ -144,7 +148,8 @@ def source_of(data: Any, name: str = "your arrays") -> Dataset | Splits:
 def follow(
     events: Generator[Event, None, None], watch: Callable[[Event], object]
 ) -> Finished[Evaluation]:
-    with closing(events), tqdm(desc="Training", leave=False, delay=QUIET_SECONDS) as bar:
+    bar = tqdm(desc="Training", leave=False, delay=QUIET_SECONDS, mininterval=1)
+    with closing(events), bar:
         for event in events:
             watch(event)
             match event:

@@ -57,7 +57,7 @@ def read(
         status = overall_status(parts, length)
         return Reading(
             status, text, parts.digits, parts.marks, *size, reader.name, parts.fields, degrees
-        )
+        ).shown_on(page)
 
     reading = read_turned(rotation or 0)
     # A small field is cut from its form the right way up, and holds too little to turn it on.

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from digitpad.digits.verdict import Status
+from digitpad.display import as_html
 from digitpad.errors import TooLarge
 from digitpad.reading.cells import read_cells
 from digitpad.reading.reader import Reader, load_reader
@@ -80,6 +81,9 @@ class Tables:
     """In order."""
     model: str
     """The model that answered."""
+
+    def _repr_html_(self) -> str:
+        return as_html("tables", self)
 
 
 def read_tables(

@@ -25,7 +25,9 @@ from digitpad.training.scores import logits_in_parallel
 # scripts/tuning_accuracy.py measures these. A stronger pull forgets less, and also learns less.
 MADE_UP = 3000  # pictures, before `varied` doubles them
 REPLAYED_A_STEP = 64
-REPLAY_SHARE = 0.8  # of each step's gradient
+# The more images a user brings, the more they count: as many as this take half of each gradient.
+EVEN_MATCH = 160
+REPLAY_SHARES = 1 / 3, 0.8  # the least and the most
 SLACK = 0.2  # in logits
 NOTHING = Dataset("", np.empty((0, SIDE, SIDE), np.uint8), np.empty(0, np.uint8))
 
@@ -82,6 +84,9 @@ class ReplayCourse(DigitCourse):
             pictures = pictures[pictures.labels != NOT_A_DIGIT]
         self.replayed = pictures.pictures if new_classes else varied(pictures.pictures, rng)
         self.answers = logits_in_parallel(teacher, self.replayed)
+        self.replay_share = float(
+            np.clip(EVEN_MATCH / (EVEN_MATCH + len(training)), *REPLAY_SHARES)
+        )
         (self.replay_rng,) = rng.spawn(1)
 
     def shards(self, step: int) -> list[Callable[[], Shard]]:
@@ -89,10 +94,10 @@ class ReplayCourse(DigitCourse):
         return [*super().shards(step), partial(self.rehearsal, chosen)]
 
     def shard(self, examples: Array, share: float, rng: Rng) -> Shard:
-        return super().shard(examples, share * (1 - REPLAY_SHARE), rng)
+        return super().shard(examples, share * (1 - self.replay_share), rng)
 
     def rehearsal(self, chosen: Array) -> Shard:
         loss = partial(drift, before=self.answers[:, chosen])
         return Shard(
-            as_batch(self.replayed[chosen]), loss, REPLAY_SHARE, self.replay_rng, counted=False
+            as_batch(self.replayed[chosen]), loss, self.replay_share, self.replay_rng, counted=False
         )
