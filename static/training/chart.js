@@ -58,7 +58,8 @@ export class Chart {
       this.size = contentRect;
       this.#draw();
     }).observe(this.surface);
-    const point = (event) => onPoint(this.#imagesAt(event.clientX - this.surface.getBoundingClientRect().left));
+    const point = (event) =>
+      onPoint(this.#imagesAt(event.clientX - this.surface.getBoundingClientRect().left));
     this.surface.addEventListener("click", point);
     this.surface.addEventListener("pointermove", (event) => event.buttons && point(event));
   }
@@ -79,7 +80,8 @@ export class Chart {
     const { left, top } = MARGIN;
     const [right, bottom] = [this.size.width - MARGIN.right, this.size.height - MARGIN.bottom];
     const longest = chosen?.length ? COMPARABLE * chosen.length : Infinity;
-    const length = Math.max(0, ...runs.map((run) => run.length).filter((own) => own <= longest)) || EMPTY_LENGTH;
+    const length =
+      Math.max(0, ...runs.map((run) => run.length).filter((own) => own <= longest)) || EMPTY_LENGTH;
     const axis = this.measure.axis(runs);
     const x = (images) => left + ((right - left) * images) / length;
     const y = (value) => bottom - (bottom - top) * axis.height(value);
@@ -102,7 +104,9 @@ export class Chart {
       curves.style.color = run.colour;
       for (const part of PARTS) {
         const key = `${part}_${this.measure.name}`;
-        const points = pointsOf(run, key).map((each) => `${x(each.images).toFixed(1)},${y(each[key]).toFixed(1)}`);
+        const points = pointsOf(run, key).map(
+          (each) => `${x(each.images).toFixed(1)},${y(each[key]).toFixed(1)}`,
+        );
         curves.append(svg("polyline", { class: part, points: points.join(" ") }));
         if (run !== chosen || !(frame && key in frame)) continue;
         curves.append(svg("circle", { class: part, cx: x(frame.images), cy: y(frame[key]), r: 3.5 }));

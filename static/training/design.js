@@ -12,6 +12,8 @@ export class Design {
   #changes = {};
   #isNamed = false;
   #recipes = {};
+  /** Why the server turned the last order away. It stands until the order changes. */
+  #refusal = null;
 
   /** `freeName(stem)` gives a name that no model has. `onTrain(order)` starts a run. */
   constructor({ freeName, onTrain }) {
@@ -26,7 +28,7 @@ export class Design {
       show: (plan) => this.#show(plan),
       fail: (error) => {
         this.form.classList.add("unplanned");
-        this.complain(error.message);
+        this.#complain(error.message);
       },
       region: this.form,
     });
@@ -39,7 +41,7 @@ export class Design {
     }
     this.name.addEventListener("input", () => {
       this.#isNamed = this.name.value.trim() !== "";
-      this.plans.refresh();
+      this.#replan();
     });
     $("#recipes").addEventListener("change", ({ target }) => this.load({ recipe: target.value }));
     $("#reset").addEventListener("click", () => this.load({ recipe: this.#recipe }));
@@ -84,10 +86,18 @@ export class Design {
     this.#replan();
   }
 
-  complain(message, { mayReplace = false } = {}) {
+  /** Say why a run did not start, or with null that it did. */
+  showRefusal(message, mayReplace = false) {
+    this.#refusal = message && { message, mayReplace };
+    this.#complain(null);
+    if (message) this.notice.scrollIntoView({ block: "nearest" });
+  }
+
+  #complain(aboutPlan) {
+    const message = this.#refusal?.message ?? aboutPlan;
     this.notice.hidden = !message;
     say($("[role=alert]", this.notice), message ?? "");
-    $("button", this.notice).hidden = !mayReplace;
+    $("button", this.notice).hidden = !this.#refusal?.mayReplace;
   }
 
   #change(change) {
@@ -97,6 +107,7 @@ export class Design {
   }
 
   #replan() {
+    this.#refusal = null;
     const changed = Object.keys(this.#changes).length;
     for (const field of this.fields) field.classList.toggle("changed", field.name in this.#changes);
     $("#changes summary span").textContent = changed ? count(changed, "change") : "Layers, rate, data…";
@@ -107,7 +118,7 @@ export class Design {
 
   #show({ command, settings, layers, past_limit }) {
     this.form.classList.remove("unplanned");
-    this.complain(past_limit && `Too much to train here: ${past_limit.replaceAll("`", "")}.`);
+    this.#complain(past_limit && `Too much to train here: ${past_limit.replaceAll("`", "")}.`);
     showShape($("#shape"), layers);
     this.layers.show(settings);
     const phrases = command.split(/ (?=--)/).flatMap((phrase) => [" ", html("span", "", phrase)]);

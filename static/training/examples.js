@@ -16,7 +16,7 @@ const POINTS = 40;
 
 /** The pad's content for example number `at`. They go round. */
 export function example(at) {
-  const strokes = PATHS[at % PATHS.length].map((outline) => {
+  const strokes = PATHS.at(at % PATHS.length).map((outline) => {
     const path = svg("path", { d: outline });
     return Array.from({ length: POINTS + 1 }, (_, step) => {
       const { x, y } = path.getPointAtLength((path.getTotalLength() * step) / POINTS);

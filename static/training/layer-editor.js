@@ -29,7 +29,10 @@ export class LayerEditor {
       this.#layers[kind].push({ ...NEW_LAYERS[kind] });
       this.#render();
       this.#tell(kind);
-      $("input", [...this.list.children].findLast((row) => row.dataset.kind === kind)).focus();
+      $(
+        "input",
+        [...this.list.children].findLast((row) => row.dataset.kind === kind),
+      ).focus();
     });
   }
 
@@ -40,7 +43,10 @@ export class LayerEditor {
 
   show({ convolutions, hidden }) {
     if (this.#layers) return;
-    this.#layers = { convolution: convolutionsIn(convolutions), dense: hidden.map((neurons) => ({ neurons })) };
+    this.#layers = {
+      convolution: convolutionsIn(convolutions),
+      dense: hidden.map((neurons) => ({ neurons })),
+    };
     this.#render();
   }
 
@@ -63,7 +69,10 @@ export class LayerEditor {
     const fields = Object.entries(layers[at]).map(([name, value]) => {
       const isSwitch = typeof value === "boolean";
       const input = html("input");
-      Object.assign(input, isSwitch ? { type: "checkbox", checked: value } : { type: "number", min: 1, value });
+      Object.assign(
+        input,
+        isSwitch ? { type: "checkbox", checked: value } : { type: "number", min: 1, value },
+      );
       input.setAttribute("aria-label", `${name} of ${title}`);
       input.addEventListener("input", () => {
         if (!isSwitch && !input.value) return; // between one number and the next

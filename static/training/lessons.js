@@ -25,7 +25,7 @@ const LESSONS = [
       "each epoch, and it has to learn their shapes.",
     runs: { "500 images": FEW_IMAGES, "500 images, warped": { ...FEW_IMAGES, augment: true } },
     outcome: ({ end, frames }) =>
-      `${score(frames.at(-1).training_accuracy, 0)} right in training, ${score(end.accuracy, 0)} in the test`,
+      `${score(frames.at(-1).training_accuracy, 0)} in training, ${score(end.accuracy, 0)} in the test`,
   },
   {
     title: "A shifted digit",
@@ -33,9 +33,12 @@ const LESSONS = [
       "A dense neuron has a weight for each place in the picture, so a digit moved by three pixels is " +
       "new to it. A convolution slides the same small filter over every place, so a network of the same " +
       "size copes far better: try the Shift slider on each.",
-    runs: { dense: { recipe: "quick", convolutions: "none", hidden: [100] }, convolutional: { recipe: "quick" } },
+    runs: {
+      dense: { recipe: "quick", convolutions: "none", hidden: [100] },
+      convolutional: { recipe: "quick" },
+    },
     shift: 3, // as in the server's `shifted_accuracy`
-    outcome: ({ end }) => `${score(end.accuracy, 0)} right when centred, ${score(end.shifted_accuracy, 0)} when shifted`,
+    outcome: ({ end }) => `${score(end.accuracy, 0)} right, ${score(end.shifted_accuracy, 0)} if shifted`,
   },
 ];
 

@@ -30,7 +30,10 @@ export class Probe {
     $("#probe .example").addEventListener("click", () => this.pad.load(example(this.#examples++)));
     this.answers = new Latest({
       ask: (signal) => this.#guess(this.#asked.chosen, this.#asked.frame, signal),
-      show: (guess) => this.#show(guess),
+      show: (guess) => {
+        this.#show(guess);
+        onGuesses();
+      },
       fail: (error) => {
         this.#show(null);
         this.trouble.show(error);
@@ -38,7 +41,11 @@ export class Probe {
       region: this.region,
     });
     this.others = new Latest({
-      ask: (signal) => Promise.allSettled(this.#asked.runs.map((run) => this.#guess(run, run.frames.at(-1), signal))),
+      ask: (signal) => {
+        const { runs, frame } = this.#asked;
+        const rest = runs.filter((run) => run.frames.at(-1) !== frame);
+        return Promise.allSettled(rest.map((run) => this.#guess(run, run.frames.at(-1), signal)));
+      },
       show: onGuesses,
     });
     this.#pictureChanged();
@@ -46,12 +53,13 @@ export class Probe {
 
   /** Show the answer of `chosen` at `frame`, and fetch that of each of `runs` at its last. */
   ask(runs, chosen, frame) {
-    const isSame = frame === this.#asked.frame && runs.every((run) => this.#asked.runs.includes(run));
+    const lasts = runs.map((run) => keyOf(run, run.frames.at(-1))).join();
+    const isSame = frame === this.#asked.frame && lasts === this.#asked.lasts;
     if (chosen !== this.#asked.chosen) {
       this.answers.cancel();
       this.#show(null);
     }
-    this.#asked = { runs, chosen, frame };
+    this.#asked = { runs, lasts, chosen, frame };
     if (!isSame) this.#refresh();
   }
 
@@ -59,10 +67,10 @@ export class Probe {
     return this.#guesses.get(keyOf(run, run.frames.at(-1)));
   }
 
-  /** Move the picture this many pixels to the right. An empty pad gets an example to move. */
+  /** Move the picture this many pixels to the right. An empty pad gets a 6, which dense networks then miss. */
   shift(pixels) {
     this.slider.value = pixels;
-    if (pixels && this.pad.isEmpty) this.pad.load(example(this.#examples++));
+    if (pixels && this.pad.isEmpty) this.pad.load(example(-1));
     else this.#pictureChanged();
   }
 
@@ -72,7 +80,10 @@ export class Probe {
     this.slider.ariaValueText = this.slider.nextElementSibling.textContent = words;
     const centred = this.pad.isEmpty ? null : digitPicture(this.pad.content.strokes);
     const rows = centred?.map((row) => row.map((_, x) => row[x - shift] ?? 0));
-    paintInput($("canvas", this.region), rows?.map((row) => row.map((ink) => ink / 255)));
+    paintInput(
+      $("canvas", this.region),
+      rows?.map((row) => row.map((ink) => ink / 255)),
+    );
     this.#pixels = rows?.flat();
     this.#guesses = new Map();
     this.#refresh();

@@ -32,7 +32,9 @@ export class Replay {
     this.slider.max = Math.max(frames.length - 1, 0);
     this.slider.value = frame?.frame ?? 0;
     this.slider.disabled = this.button.disabled = frames.length < 2;
-    const moment = frame?.step ? `epoch ${+frame.epoch.toFixed(2)}, ${count(frame.step, "step")}` : "random weights";
+    const moment = frame?.step
+      ? `epoch ${+frame.epoch.toFixed(2)}, ${count(frame.step, "step")}`
+      : "random weights";
     this.label.textContent = this.slider.ariaValueText = frame ? moment : "";
   }
 

@@ -7,7 +7,8 @@ import { Confusion } from "./confusion.js";
 import { deleteModel, modelPath } from "./service.js";
 
 /** Have the Model menu fetch its models again, and perhaps choose one. */
-export const tellModelMenu = (choose) => dispatchEvent(new CustomEvent("modelschange", { detail: { choose } }));
+export const tellModelMenu = (choose) =>
+  dispatchEvent(new CustomEvent("modelschange", { detail: { choose } }));
 
 export class Result {
   #run = null;

@@ -28,8 +28,15 @@ export class RunList {
     const button = html("button", "", html("b"), html("span", "aside"));
     button.addEventListener("click", () => this.onChoose(run));
     const heading = Object.assign(html("th", "", button), { scope: "row" });
-    const guess = html("td", "run-guess", html("b"), html("span", "aside"));
-    const row = html("tr", "", html("td", "", html("label", "", box)), heading, html("td", "run-score"), guess);
+    const guess = html("td", "run-guess", html("b"), " ", html("span", "aside"));
+    const row = html(
+      "tr",
+      "",
+      html("td", "", html("label", "", box)),
+      heading,
+      html("td", "run-score"),
+      guess,
+    );
     row.style.setProperty("--run", run.colour);
     this.table.tBodies[0].prepend(row);
     this.#rows.set(run, row);
@@ -40,7 +47,11 @@ export class RunList {
     const guess = this.guessOf(run);
     const hasGuess = Boolean(guess?.probabilities);
     const unscored = run.isLive ? "…" : run.state === "saved" ? "–" : run.state;
-    Object.assign($("input", row), { checked: run.isCharted, disabled: !run.id, ariaLabel: `Chart ${run.title}` });
+    Object.assign($("input", row), {
+      checked: run.isCharted,
+      disabled: !run.id,
+      ariaLabel: `Chart ${run.title}`,
+    });
     $("button", row).ariaPressed = isChosen;
     say($("th b", row), run.title);
     say($("th .aside", row), run.changes);

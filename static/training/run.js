@@ -85,7 +85,8 @@ export class Run {
     if (state === "training") return `Learning: ${place}${this.#outlook(timeout)}`;
     if (state === "stopped") return `Stopped${this.steps ? ` at ${place}` : ""}. No model was saved.`;
     if (state === "failed") return `${sentence(end.detail)} No model was saved.`;
-    if (state === "saved") return this.id ? "Opening its run…" : "It was trained elsewhere, so it has no replay.";
+    if (state === "saved")
+      return this.id ? "Opening its run…" : "It was trained elsewhere, so it has no replay.";
     const seconds = end.seconds.toFixed(end.seconds < 10 ? 1 : 0);
     return `${score(end.accuracy)} of ${count(end.count, "test digit")} right, after ${seconds} s of training.`;
   }

@@ -21,9 +21,18 @@ function figureOf({ name, shape: [channels, side], parameters }) {
   const sheets = side ? Math.min(Math.ceil(Math.log2(channels) / 1.5) + 1, 5) : 0;
   glyph.append(...Array.from({ length: sheets }, () => html("i")));
   // Logarithms and roots keep 10 neurons and 8,000 in one picture.
-  glyph.style.setProperty("--size", side ? Math.sqrt(side / SIDE) : Math.min(Math.log2(channels + 1) / 9, 1.1));
+  glyph.style.setProperty(
+    "--size",
+    side ? Math.sqrt(side / SIDE) : Math.min(Math.log2(channels + 1) / 9, 1.1),
+  );
   const size = side ? `${side}×${side}${channels > 1 ? `×${channels}` : ""}` : channels;
-  const item = html("li", "", html("span", "glyph", glyph), html("b", "", name.split(" ")[0]), html("span", "", size));
+  const item = html(
+    "li",
+    "",
+    html("span", "glyph", glyph),
+    html("b", "", name.split(" ")[0]),
+    html("span", "", size),
+  );
   item.title = `${name}: ${count(parameters, "weight")}`;
   return item;
 }

@@ -16,7 +16,7 @@ import { showWeights } from "./tiles.js";
 
 const MOST_CHARTED = 5; // more make a tangle
 const MOST_UNSAVED = 8; // the server keeps the frames of no more
-const REDRAW_MS = 100; // drawing every frame would take the processor from the training
+const REDRAW_MS = 200; // drawing every frame would take the processor from the training
 const LOST = { type: "failed", detail: "the connection to the server was lost" };
 const NO_FRAMES = [];
 
@@ -34,7 +34,10 @@ export class Studio {
     const show = () => this.#show();
     const seek = (images) => this.replay.seek(images);
     this.trouble = new Trouble($("#train-away"), () => this.refresh());
-    this.design = new Design({ freeName: (stem) => this.#freeName(stem), onTrain: (order) => this.#train(order) });
+    this.design = new Design({
+      freeName: (stem) => this.#freeName(stem),
+      onTrain: (order) => this.#train(order),
+    });
     this.lessons = new Lessons((lesson) => this.#teach(lesson));
     this.charts = [new Chart($("#loss-chart"), LOSS, seek), new Chart($("#accuracy-chart"), ACCURACY, seek)];
     this.replay = new Replay($("#replay"), show);
@@ -74,9 +77,8 @@ export class Studio {
   /** Models come and go by other hands too, and a run may be saved just as it is stopped. */
   #matchRunsTo(models) {
     const isOf = (run, model) => run.id === model.run && (run.isLive || run.model === model.name);
-    const isCurrent = (run) =>
-      run.model ? models.some((model) => isOf(run, model)) : run.isLive || models.every((model) => model.run !== run.id);
-    const kept = this.#runs.filter(isCurrent);
+    const isUnsaved = (run) => !run.model && (run.isLive || models.every((model) => model.run !== run.id));
+    const kept = this.#runs.filter((run) => isUnsaved(run) || models.some((model) => isOf(run, model)));
     const added = models.filter((model) => !kept.some((run) => isOf(run, model)));
     this.#runs = [...kept, ...added.map(Run.ofModel)];
   }
@@ -146,10 +148,11 @@ export class Studio {
     } catch (error) {
       if (signal.aborted) return null;
       const mayReplace = error.status === 409 && /replace/.test(error.message);
-      this.design.complain(mayReplace ? `There is already a model called “${title}”.` : error.message, { mayReplace });
+      const message = mayReplace ? `There is already a model called “${title}”.` : error.message;
+      this.design.showRefusal(message, mayReplace);
       return null;
     }
-    this.design.complain(null);
+    this.design.showRefusal(null);
     onAccepted?.();
     const run = new Run(title);
     const forgotten = this.#runs.filter(({ model }) => !model).slice(0, 1 - MOST_UNSAVED);
@@ -211,7 +214,7 @@ export class Studio {
     stage.dataset.state = run?.state ?? "none";
     stage.style.setProperty("--run", run?.colour ?? "var(--accent)");
     say($("#run-title"), run?.title ?? "Watch a network learn");
-    say($("#run-state"), run?.standing(this.#offer.timeout) ?? "Press Train, or take a lesson. Either takes a few seconds.");
+    say($("#run-state"), run?.standing(this.#offer.timeout) ?? "Press Train, or take a lesson.");
     const bar = $("progress", stage);
     bar.hidden = !run?.isLive;
     if (bar.hidden || run.progress === null) bar.removeAttribute("value");
