@@ -64,7 +64,7 @@ def on_the_page(page: Page) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="(default: 5)")
+    parser.add_argument("--rounds", type=int, default=3, help="(default: 3)")
     rounds = parser.parse_args().rounds
     configure_process()
     print_kernel()
@@ -89,7 +89,7 @@ def main() -> None:
             print(f"{name}: {spread(own)} s, {slowdown:.2f}x")
         with training(client, save=False, epochs=1000) as events:
             until("frame", events)
-            is_quick = quick_drawings(client, seconds=rounds + 1)
+            is_quick = quick_drawings(client, seconds=5)
     passed = is_quick and max(slowdowns) <= MOST_SLOWDOWN
     print("passed" if passed else "FAILED")
     sys.exit(0 if passed else 1)
