@@ -18,11 +18,12 @@ from digitpad.system.threads import in_parallel
 
 LEAST_OK = 0.96  # new writers are less clear than validation data, so `ok` never asks for less
 NON_DIGIT_SHARE = 0.05  # of what people send: far less than of what training shows
+BLOCK = 256  # pictures for one thread: few enough that a small sample keeps two busy
 CLASS_NAMES = [*"0123456789", "none"]
 
 
 def logits_in_parallel(network: Network, pictures: Array) -> Array:
-    blocks = [pictures[start : start + 512] for start in range(0, len(pictures), 512)]
+    blocks = [pictures[start : start + BLOCK] for start in range(0, len(pictures), BLOCK)]
     work = partial(logits_of, network.for_inference())
     return np.concatenate(list(in_parallel(work, blocks)), axis=1)
 
