@@ -51,3 +51,9 @@ def test_every_training_route_is_guarded(client, headers):
         response = client.request(method, path, headers=headers, json={"name": "mine"})
         assert "--training-origin" in detail_of(response, 403)
     assert client.get("/models", headers=headers).status_code == 200
+
+
+def test_a_bare_nginx_proxy_is_known_by_its_protocol():
+    headers = Headers({"host": "127.0.0.1:8000"})
+    assert reason_to_refuse(Settings(), headers, "1.1") is None
+    assert "proxy" in reason_to_refuse(Settings(), headers, "1.0")

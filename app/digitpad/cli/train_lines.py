@@ -16,6 +16,7 @@ from digitpad.training.train_lines import Materials, train_lines, tune_lines
 
 CHANGEABLE = ("rate", "l2", "schedule", "epochs", "limit")
 FOR_DIGITS = (
+    "convolutions",
     "hidden",
     "dense_only",
     "activation",

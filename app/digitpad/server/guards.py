@@ -21,7 +21,7 @@ ALLOW = "If it is yours, start the server with --training-origin and the page's 
 
 
 async def may_train(request: Request, worker: ThisWorker) -> None:
-    if reason := reason_to_refuse(worker.settings, request.headers):
+    if reason := reason_to_refuse(worker.settings, request.headers, request.scope["http_version"]):
         raise HTTPException(403, reason)
 
 
@@ -37,13 +37,14 @@ def refusals() -> dict[int | str, dict[str, Any]]:
     return usual | {status: usual[400] | {"description": text} for status, text in causes.items()}
 
 
-def reason_to_refuse(settings: Settings, headers: Headers) -> str | None:
+def reason_to_refuse(settings: Settings, headers: Headers, http: str = "1.1") -> str | None:
     if settings.training is False:
         return f"training was switched off when this server started. {SWITCH_ON}"
     if settings.training is None:
         if not is_loopback(settings.host):
             return f"training is off, because other computers can reach this server. {SWITCH_ON}"
-        if any(name in headers for name in PROXY_HEADERS):
+        # A bare `proxy_pass` in nginx adds no header, but speaks HTTP/1.0, as no browser does.
+        if http == "1.0" or any(name in headers for name in PROXY_HEADERS):
             return f"training is off for requests that come through a proxy. {SWITCH_ON}"
 
     host, origin = headers.get("host", "").lower(), headers.get("origin")
