@@ -7,6 +7,7 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 import numpy as np
+import pytest
 from playwright.sync_api import (
     Browser,
     CDPSession,
@@ -31,10 +32,24 @@ QUIET_FLAGS = [
 QUIET_FIREFOX = {"network.dns.disabled": True}  # the tests name their servers by number
 FIREFOX = os.environ.get("DIGITPAD_FIREFOX")
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+# Playwright hears from Firefox of neither a request's body nor a download.
+KEEP_NOTES = """{
+    const send = fetch;
+    window.fetch = (url, options) => {
+        if (`${url}`.includes("/predict")) window.lastPredicted = options.body;
+        return send(url, options);
+    };
+    const link = URL.createObjectURL;
+    URL.createObjectURL = file => link(window.lastLinked = file);
+}"""
 READ_CLIPBOARD = """async kind => {
     const [item] = await navigator.clipboard.read({ unsanitized: ["text/html"] });
     return item.types.includes(kind) ? (await item.getType(kind)).text() : "";
 }"""
+
+
+def chromium_only(reason: str) -> pytest.MarkDecorator:
+    return pytest.mark.skipif(bool(FIREFOX), reason=f"when Firefox is driven, {reason}")
 
 
 def launch_options() -> dict:
@@ -65,6 +80,7 @@ class Visitor:
         page.on("request", lambda request: self.requests.append(request))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.add_init_script(KEEP_NOTES)
         page.goto(url)
         self.prediction = page.locator("#prediction")
         self.pad = page.locator(".pad:visible")
@@ -99,11 +115,13 @@ class Visitor:
         self.choose_files({name: contents})
 
     def choose_files(self, files: dict[str, bytes]) -> None:
+        chosen = [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
+        if FIREFOX:  # its first dialog would stay open, and block the next
+            self.page.locator("#picker").set_input_files(chosen)
+            return
         with self.page.expect_file_chooser() as chooser:
             self.page.locator(".tools .open:visible").click()
-        chooser.value.set_files(
-            [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
-        )
+        chooser.value.set_files(chosen)
 
     def correct(self, field: Locator, text: str) -> None:
         field.click()
@@ -111,6 +129,13 @@ class Visitor:
         self.entry.press("Enter")
 
     def download(self, button: str) -> io.BytesIO:
+        if FIREFOX:
+            self.page.evaluate("window.lastLinked = null")
+            self.click(button)
+            expect(self.page.locator("html")).to_have_js_property(
+                "ownerDocument.defaultView.lastLinked.constructor.name", "Blob"
+            )
+            return io.BytesIO(bytes(self.page.evaluate("lastLinked.bytes().then(all => [...all])")))
         with self.page.expect_download() as download:
             self.click(button)
         return io.BytesIO(download.value.path().read_bytes())
@@ -149,6 +174,9 @@ class Visitor:
         """The API paths that the page has asked for, in order."""
         fetches = [request for request in self.requests if request.resource_type == "fetch"]
         return [urlsplit(request.url).path.rpartition("/")[2] for request in fetches]
+
+    def last_posted(self) -> np.ndarray:
+        return np.reshape(self.page.evaluate("JSON.parse(lastPredicted).pixels"), (28, 28))
 
     def pixels(self, canvas: str) -> np.ndarray:
         """What a canvas shows, as (height, width, RGB)."""

@@ -5,11 +5,11 @@ from tests.page.browser import FIREFOX, Visitor
 
 expect.set_options(timeout=15_000)  # only a failing test waits this long
 
-USUAL = {"viewport": {"width": 1200, "height": 800}}
-if FIREFOX:  # it has no command to emulate these
-    USUAL |= dict.fromkeys(["color_scheme", "contrast", "forced_colors", "reduced_motion"], "null")
-else:
-    USUAL |= {"permissions": ["clipboard-read", "clipboard-write"]}
+USUAL = {
+    "viewport": {"width": 1200, "height": 800},
+    "permissions": [] if FIREFOX else ["clipboard-read", "clipboard-write"],
+}
+FAILED_REQUESTS = ("Failed to load resource", "The Same Origin Policy")  # as the console says them
 
 
 @pytest.fixture
@@ -18,6 +18,8 @@ def visit(browser, server):
     visitors = []
 
     def open_page(url=server, **options):
+        if FIREFOX and options.get("has_touch"):
+            pytest.skip("when Firefox is driven, it cannot stand in for a phone")
         context = browser.new_context(**USUAL | options)
         visitors.append(Visitor(context.new_page(), url))
         return visitors[-1]
@@ -26,7 +28,7 @@ def visit(browser, server):
     for visitor in visitors:
         visitor.page.context.close()
     errors = [error for visitor in visitors for error in visitor.errors]
-    assert [error for error in errors if not error.startswith("Failed to load resource")] == []
+    assert [error for error in errors if not error.startswith(FAILED_REQUESTS)] == []
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browser import PHONE
+from tests.page.browser import PHONE, chromium_only
 from tests.page.handwriting import written
 
 REPLAYS = 200
@@ -29,11 +29,6 @@ def thinned(strokes):
             break
         kept[which].add(at)
     return [stroke[sorted(chosen)] for stroke, chosen in zip(strokes, kept, strict=True)]
-
-
-def last_posted(visitor):
-    request = [request for request in visitor.requests if "/predict" in request.url][-1]
-    return np.reshape(request.post_data_json["pixels"], (28, 28))
 
 
 def test_real_handwriting_at_random_sizes_and_places(visitor, check, capsys):
@@ -66,13 +61,14 @@ def test_the_answer_comes_before_the_pen_lifts(visitor):
     expect(visitor.page.locator("#announcer")).to_contain_text("7")
 
 
+@chromium_only("the pointer moves by whole pixels")
 def test_the_posted_picture_is_in_mnist_form_whatever_the_size(visitor):
     visitor.write("7", size=0.9)
-    large = last_posted(visitor)
+    large = visitor.last_posted()
     assert np.array_equal(visitor.pixels("#seen")[..., 0] > 136, large > 127)
     visitor.click("Clear")
     visitor.write("7", size=0.15, place=(0.9, 0.1))
-    assert np.abs(last_posted(visitor) - large).max() <= 8
+    assert np.abs(visitor.last_posted() - large).max() <= 8
     assert large.any(axis=1).sum() == 20
     assert large[:, 14][:10].sum() / 255 == pytest.approx(2.2, abs=0.15)  # across the top bar
     centre = (np.indices(large.shape) * large).sum(axis=(1, 2)) / large.sum()
@@ -104,16 +100,17 @@ def test_ink_lands_under_the_pointer_at_a_pixel_ratio_of_one_and_a_half(visit):
     assert middle == pytest.approx((stroke.min(axis=0) + stroke.max(axis=0)) / 2, abs=1)
 
 
+@chromium_only("the pointer moves by whole pixels")
 def test_a_drawing_can_be_finished_after_a_resize(visitor):
     visitor.trace(visitor.on_screen(written("4"))[:1])
     visitor.page.set_viewport_size({"width": 340, "height": 700})
     visitor.trace(visitor.on_screen(written("4"))[1:])
     visitor.settle()
-    resized = last_posted(visitor)
+    resized = visitor.last_posted()
     expect(visitor.ink).to_have_count(2)
     visitor.click("Clear")
     visitor.write("4")
-    assert np.abs(last_posted(visitor) - resized).max() <= 8
+    assert np.abs(visitor.last_posted() - resized).max() <= 8
 
 
 def test_undo_takes_back_a_stroke_and_a_clear(visitor):
@@ -177,7 +174,7 @@ def test_a_slipped_click_is_no_digit_and_a_stray_dot_changes_nothing(visitor):
     expect(visitor.page.locator("#words")).to_have_text("keep going…")
     expect(visitor.prediction).to_be_empty()
     visitor.write("3", size=0.2)
-    with_dot = last_posted(visitor)
+    with_dot = visitor.last_posted()
     visitor.click("Clear")
     visitor.write("3", size=0.2)
-    assert np.array_equal(last_posted(visitor), with_dot)
+    assert np.array_equal(visitor.last_posted(), with_dot)

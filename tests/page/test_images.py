@@ -4,6 +4,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from tests.page.browser import chromium_only
 from tests.page.handwriting import encoded, image_file, picture
 
 HAND_OVER = """([bytes, how]) => {
@@ -25,7 +26,9 @@ def test_a_chosen_image_is_shown_and_read_each_time(visitor):
         expect(visitor.pad.locator("img")).to_be_hidden()
 
 
-@pytest.mark.parametrize("how", ["drop", "paste"])
+@pytest.mark.parametrize(
+    "how", ["drop", pytest.param("paste", marks=chromium_only("a script cannot paste a file"))]
+)
 def test_drop_and_paste(visitor, how):
     visitor.page.evaluate(HAND_OVER, [list(image_file("4")), how])
     expect(visitor.prediction).to_have_text("4")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.browser import chromium_only
 from tests.page.handwriting import image_file
 
 PANELS = ["inside", "why", "compare"]
@@ -100,9 +101,9 @@ def test_compare_lists_every_model_with_its_score_and_answer(visitor):
 def test_normalising_off_posts_the_whole_pad_until_compare_closes(visitor):
     visitor.write("7", size=0.3, place=(0.1, 0.1))
     visitor.toggle("compare")
-    with visitor.page.expect_request("**/predict?model=shallow&normalize=false") as posted:
+    with visitor.page.expect_request("**/predict?model=shallow&normalize=false"):
         visitor.page.get_by_role("switch").uncheck()
-    pixels = np.reshape(posted.value.post_data_json["pixels"], (28, 28))
+    pixels = visitor.last_posted()
     assert pixels[:14, :14].sum() == pixels.sum() > 0
     visitor.toggle("compare")
     expect(visitor.page.locator("#certainty")).not_to_contain_text("not normalised")
@@ -123,6 +124,7 @@ def test_a_model_of_ones_own_appears_in_every_panel(visit, start_server, custom_
     expect(visitor.page.locator("#layers .convolution").first).to_be_visible()
 
 
+@chromium_only("a request cannot be passed on with its body")
 def test_an_open_tab_follows_a_restart_with_other_weights(
     visit, server, start_server, custom_weights
 ):

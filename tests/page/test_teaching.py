@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from digitpad.data.sources import load_data
-from tests.page.browser import PHONE
+from tests.page.browser import PHONE, chromium_only
 from tests.page.handwriting import image_file
 
 ZIGZAG = [np.array([(0, 0), (2, 8), (4, 2), (6, 8), (8, 0)])]
@@ -64,6 +64,7 @@ def test_an_image_and_no_digit_are_taught_and_download_as_training_data(visitor,
     assert np.corrcoef(data.pictures[1].ravel(), seen.ravel())[0, 1] > 0.98
 
 
+@chromium_only("a request cannot be passed on with its body")
 def test_a_hand_for_other_weights_is_taught_again(visitor, server):
     def from_other_weights(route):
         route.fulfill(response=route.fetch(url=f"{server}/teach?model=quick"))
