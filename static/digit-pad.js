@@ -92,7 +92,8 @@ export class DigitPad extends HTMLElement {
   }
 }
 
-const sheet = (path) => Object.assign(html("link"), { rel: "stylesheet", href: new URL(path, import.meta.url) });
+const sheet = (path) =>
+  Object.assign(html("link"), { rel: "stylesheet", href: new URL(path, import.meta.url) });
 
 /** As the `pad` macro of templates/controls.html, with a message and a button. */
 function face() {

@@ -74,7 +74,8 @@ const STEPS = {
   dense([units], choose) {
     const columns = columnsFor(units, units > 512 ? [64, 50] : [32, 25]);
     const mapsOf = (values) => values.map((value) => [[value]]);
-    return sheet(count(units, "unit"), [units, 1, 1], columns, mapsOf, (unit) => choose(unit, `unit ${unit + 1}`));
+    const chosen = (unit) => choose(unit, `unit ${unit + 1}`);
+    return sheet(count(units, "unit"), [units, 1, 1], columns, mapsOf, chosen);
   },
 
   output([outputs], choose) {

@@ -79,7 +79,8 @@ export class Neuron {
     ];
     const isNew = !this.body.hasChildNodes();
     this.title.textContent = title;
-    this.body.replaceChildren(html("div", "factors", ...pictures), html("table", "", html("tbody", "", ...rows)));
+    const table = html("table", "", html("tbody", "", ...rows));
+    this.body.replaceChildren(html("div", "factors", ...pictures), table);
     if (isNew) this.card.scrollIntoView({ block: "nearest" });
   }
 }

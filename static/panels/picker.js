@@ -62,7 +62,8 @@ export class Picker {
       return this.#choose(values.reduce((best, value, at) => (value > values[best] ? at : best), 0));
     }
     const [[tile, y, x], [, height, width]] = [this.#place(this.#unit), this.shape];
-    this.#chooseAt((tile % this.columns) * width + x + step[0], Math.floor(tile / this.columns) * height + y + step[1]);
+    const [across, down] = [(tile % this.columns) * width + x, Math.floor(tile / this.columns) * height + y];
+    this.#chooseAt(across + step[0], down + step[1]);
   }
 
   /** `across` and `down` count neurons over the whole sheet. */

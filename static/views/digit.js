@@ -127,7 +127,9 @@ export class DigitView {
   async #ask(signal) {
     const { input, rows, options } = this.#question();
     const finished = !this.pad.isPenDown;
-    const answer = await (rows ? this.#askAbout(input, options, signal) : this.#askAboutFile(input, options, signal));
+    const answer = rows
+      ? await this.#askAbout(input, options, signal)
+      : await this.#askAboutFile(input, options, signal);
     return { input: rows?.map((row) => row.map((ink) => ink / 255)), ...answer, finished };
   }
 

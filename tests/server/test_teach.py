@@ -116,7 +116,7 @@ def test_a_hand_that_does_not_fit_is_refused(client):
         ({"strokes": ZIGZAG, "digit": 10}, "from 0 to 9, or null"),
         ({"strokes": ZIGZAG, "digit": True}, "from 0 to 9, or null"),
         ({"strokes": [], "digit": 1}, "no ink"),
-        ({"digit": 1}, "one of `pixels`"),
+        ({"digit": 1}, "either `pixels`"),
     ],
 )
 def test_a_bad_example_is_named(client, example, cause):

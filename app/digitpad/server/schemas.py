@@ -80,7 +80,7 @@ class JsonPicture(BaseModel):
         given = document if isinstance(document, dict) else {}
         if [given.get("pixels"), given.get("image"), given.get("strokes")].count(None) != 2:
             raise DigitpadError(
-                "the JSON must be an object with one of `pixels`, `image` and `strokes`"
+                "the JSON must be an object with either `pixels`, `image` or `strokes`"
             )
         return document
 
