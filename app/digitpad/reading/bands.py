@@ -26,6 +26,7 @@ TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again t
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
 SURE_GAP = 0.8  # the chance of a space at which to cut; a doubtful one stays among the guesses
 SMALL_WRITING = 26  # pixels high, which a close look can only enlarge
+CONTEXT = 3  # digits' heights on each side of a close look, for what the first look missed
 WIDE_GAP = 3  # digits' heights, which is farther than the network sees
 
 
@@ -45,8 +46,8 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
     passages = []
     for group, ((left, before), (right, after)) in zip(groups, pairwise(edges), strict=True):
         size = writing_size(group) or writing_size(characters)
-        left = max(left, group[0].box[0] - WIDE_GAP * size)
-        right = max(min(right, group[-1].box[2] + WIDE_GAP * size), left + size)
+        left = max(left, group[0].box[0] - CONTEXT * size)
+        right = max(min(right, group[-1].box[2] + CONTEXT * size), left + size)
         guide = group if writing_size(group) else characters
         guesses, look = look_closely(grey, guide, left, right, reader)
         passages.append(Passage.likeliest(guesses, look, before * after))

@@ -24,11 +24,8 @@ ASKED = "0123456789+"  # in the order of its classes. A crossed 7 is easily take
 def consult_digit_model(passage: Passage, grey: Pixels) -> None:
     """Share out again the chance of the guesses that differ only in their digits."""
     chosen, chance = passage.guesses[0]
-    opinions = {
-        place: opinion
-        for place, character in enumerate(passage.characters)
-        if character.text in ASKED and (opinion := opinion_of(character, grey)) is not None
-    }
+    if not (opinions := opinions_of(passage.characters, grey)):
+        return
     for place, own in opinions.items():
         suggested = f"{chosen[:place]}{own[:NOT_A_DIGIT].argmax()}{chosen[place + 1 :]}"
         if all(guess.text != suggested for guess in passage.guesses):
@@ -52,13 +49,25 @@ def shape_of(text: str) -> str:
     return "".join("0" if character in ASKED else character for character in text)
 
 
-def opinion_of(character: Character, grey: Pixels) -> Array | None:
-    """The chance of each digit, and of none."""
-    if character.height < LEAST_HEIGHT or (picture := digit_in_box(grey, character.box)) is None:
-        return None
+def opinions_of(characters: list[Character], grey: Pixels) -> dict[int, Array]:
+    """By place in the text: the chance of each digit, and of none."""
+    pictures = {
+        place: picture
+        for place, character in enumerate(characters)
+        if character.text in ASKED
+        and character.height >= LEAST_HEIGHT
+        and (picture := digit_in_box(grey, character.box)) is not None
+    }
+    if not pictures:
+        return {}
     classifier = digit_model()
-    (chances,) = calibrated_chances(classifier.logits(picture[None]), classifier.model.calibration)
-    return np.array(chances) if chances[NOT_A_DIGIT] < NO_OPINION else None
+    logits = classifier.logits(np.array(list(pictures.values())))
+    chances = np.array(calibrated_chances(logits, classifier.model.calibration))
+    return {
+        place: own
+        for place, own in zip(pictures, chances, strict=True)
+        if own[NOT_A_DIGIT] < NO_OPINION
+    }
 
 
 @cache

@@ -70,6 +70,8 @@ def to_grey(pixels: Pixels) -> Pixels:
     while min(small.shape[:2]) > 128:
         small = halve(small)
     planes = [cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), *cv2.split(small)]
+    if all(cv2.norm(plane, planes[0], cv2.NORM_INF) < FAINTEST / 4 for plane in planes[1:]):
+        return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)  # a grey picture, saved in colour
     contrast = [strongest_feature(cv2.blur(plane, (2, 2))) for plane in planes]
     clearest = int(np.argmax(contrast))
     if contrast[clearest] > 1.7 * contrast[0] + FAINTEST / 2:
