@@ -17,7 +17,7 @@ from digitpad.nn.network import Network
 from digitpad.system.threads import in_parallel
 
 LEAST_OK = 0.96  # new writers are less clear than validation data, so `ok` never asks for less
-NON_DIGIT_SHARE = 0.05  # of what people send: far less than of what training shows
+NON_DIGIT_SHARE = 0.015  # of what people send: far less than of what training shows
 BLOCK = 256  # pictures for one thread: few enough that a small sample keeps two busy
 CLASS_NAMES = [*"0123456789", "none"]
 
