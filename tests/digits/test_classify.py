@@ -33,3 +33,18 @@ def test_several_digits_are_never_ok(model, text):
 def test_missing_file(best, tmp_path):
     with pytest.raises(digitpad.DigitpadError, match="No such file"):
         best.classify(tmp_path / "absent.png")
+
+
+@pytest.mark.parametrize("gap", [0.9, 2.5])
+@pytest.mark.parametrize("text", ["10", "91", "01", "61"])
+def test_a_one_close_beside_a_digit_is_not_overlooked(best, text, gap):
+    picture = image(painted(np.pad(ink_of(text, gap=gap), 30)))
+    assert best.classify(picture).status == "not_a_digit"
+
+
+def test_a_stray_dot_does_not_spoil_a_small_digit(best):
+    pages = [placed(ink_of(str(digit), height=30), at=(100, 100)) for digit in range(10)]
+    for page in pages:
+        page[200:204, 220:224] = 1
+    answers = best.classify_many(image(painted(page)) for page in pages)
+    assert [answer.digit for answer in answers] == list(range(10))
