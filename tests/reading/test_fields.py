@@ -128,3 +128,12 @@ def test_a_missed_point_puts_the_digits_beside_it_in_doubt():
 )
 def test_one_spelling(text, tidy):
     assert tidied(text) == tidy
+
+
+def test_large_bold_digits_are_not_taken_for_rules():
+    assert read(placed(ink_of("77", 160, pen=0.12), (300, 400))).text == "77"
+
+
+def test_a_lone_digit_that_overlaps_the_next_line_is_not_ok():
+    reading = read(np.maximum(page_of(("20", (150, 60))), page_of(("7", (98, 148)))))
+    assert reading.status != "ok" or "\n" not in reading.text

@@ -20,13 +20,13 @@ from digitpad.vision.decode import Pixels
 from digitpad.vision.strips import HEIGHT, STRETCH, Band
 
 # Each close look: the share of the strip's height that digits fill, and its relative width.
-CLOSE_LOOK, LAST_LOOK = (0.7, 0.95), (0.72, 0.78)
+CLOSE_LOOK, LAST_LOOK = (0.7, 0.95), (0.66, 0.78)
 CERTAIN = 0.95  # a second close look would seldom change the text or its status
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
 SURE_GAP = 0.8  # the chance of a space at which to cut; a doubtful one stays among the guesses
 SMALL_WRITING = 26  # pixels high, which a close look can only enlarge
-CONTEXT = 3  # digits' heights on each side of a close look, for what the first look missed
+CONTEXT = 1.5  # digits' heights on each side of a close look, for what the first look missed
 WIDE_GAP = 3  # digits' heights, which is farther than the network sees
 
 
@@ -39,7 +39,9 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
         if writing_size(found := best_path(closer)):
             look, characters = closer, found
     if not writing_size(characters):
-        return [Passage.likeliest(pooled([guesses_of(look)]), look)]
+        glimpsed = Passage.likeliest(pooled([guesses_of(look)]), look)
+        if not writing_size(characters := glimpsed.characters):  # else it is worth a close look
+            return [glimpsed]
 
     groups, cuts = split_at_gaps(characters, look)
     edges = [(band.left, 1.0), *cuts, (band.right, 1.0)]

@@ -17,7 +17,7 @@ CLEAR_POINT = 30  # odds, for a lone dot as dark as the pen between two digits' 
 SLASH = 1.1  # times the digits' height, at least
 ONE_BLOT_EACH = 4  # odds, for no fewer digits than there are separate patches of ink
 NEAR_TIE = 0.55  # of the best guess's chance
-LEANING_ONE = 10  # odds, for a 1 in place of a slash that is no taller than the digits
+LEANING_ONE = 3  # odds, for a 1 in place of a slash that is no taller than the digits
 
 
 def weigh_points(passage: Passage, grey: Pixels) -> None:

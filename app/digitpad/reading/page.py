@@ -1,5 +1,6 @@
 """Reading every line of a picture, and noticing writing that nothing read."""
 
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from digitpad.reading.measures import (
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.reading.second_opinion import consult_digit_model
+from digitpad.reading.swallowed import recover_last_digit
 from digitpad.reading.verdict import alternatives_of, confidence_of, count_digits
 from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
@@ -34,7 +36,7 @@ MINOR = 0.4  # of the writing's height: specks, or what shows of a neighbouring 
 class Rows(NamedTuple):
     passages: list[list[Passage]]  # in reading order
     blank_chance: float  # that there is no writing
-    boldness: int  # of the boldest blot: its darkness times its size
+    boldness: int  # of the boldest mark: its darkness times its size
 
 
 def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
@@ -57,11 +59,9 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
     for line in lines:
         if not all(was_read(blot, passages, seen) for blot in main_blots(line)):
             seen.append(band_round(line, width))
-            passages += [
-                passage
-                for passage in read_band(page.grey, seen[-1], reader)
-                if is_new(passage, passages, line)
-            ]
+            found = read_band(page.grey, seen[-1], reader)
+            passages = [old for old in passages if not any(outgrows(new, old) for new in found)]
+            passages += [passage for passage in found if is_new(passage, passages, line)]
     blots = [blot for line in lines for blot in line]
     inked = edges_of([blot.box for blot in blots])
     for passage in passages:
@@ -69,7 +69,7 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
         weigh_points(passage, page.grey)
         weigh_slashes(passage)
         consult_digit_model(passage, page.grey)
-    boldness = max((blot.darkness * blot.box.size for blot in blots), default=0)
+    boldness = boldness_of(blots, passages, page.grey)
     mostly_clear = 2 * sum(map(is_clear, passages)) > len(passages)
     if any(blot.darkness >= FAINT for blot in blots) or mostly_clear:
         read = edges_of([box for passage in passages for box in passage.character_boxes])
@@ -83,8 +83,25 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
             weigh_count(passage, handmade)
             drop_empty_ends(passage)
             keep_doubtful_digit(passage)
+        recover_last_digit(passage, inked, page.grey)
         passage.to_picture[:2] = page.to_picture
-    return Rows(in_rows(passages), blank_chance, boldness)
+    rows = in_rows(passages)
+    doubt_strays(rows)
+    return Rows(rows, blank_chance, boldness)
+
+
+def boldness_of(blots: list[Blot], passages: list[Passage], grey: Pixels) -> int:
+    """What reads clearly counts too, since the finder may have taken it for a rule."""
+    clear = (box for passage in filter(is_clear, passages) for box in passage.character_boxes)
+    marks = [(contrast_in(grey, box), box) for box in clear] + [(b.darkness, b.box) for b in blots]
+    return max((darkness * box.size for darkness, box in marks), default=0)
+
+
+def contrast_in(grey: Pixels, box: Box) -> int:
+    part = grey[
+        max(box.y - 1, 0) : max(box.bottom + 1, 0), max(box.x - 1, 0) : max(box.right + 1, 0)
+    ]
+    return int(np.ptp(part)) if part.size else 0
 
 
 def is_writing(blot: Blot) -> bool:
@@ -137,6 +154,12 @@ def was_read(blot: Blot, passages: list[Passage], seen: list[Band]) -> bool:
         and (FIELD_HEIGHT * box.height > band.height or band.height < 2 * HEIGHT)
         for band in seen
     )
+
+
+def outgrows(new: Passage, old: Passage) -> bool:
+    """Whether an earlier look saw only a part of this number."""
+    is_longer = count_digits(new.text) > count_digits(old.text)
+    return is_longer and is_clear(new) and new.box.holds(old.box)
 
 
 def is_new(passage: Passage, passages: list[Passage], line: list[Blot]) -> bool:
@@ -195,6 +218,14 @@ def account_for(box: Box, passage: Passage) -> None:
             if is_covered(box, edges_of(passage.character_boxes)):
                 return
     passage.choose(chosen)
+
+
+def doubt_strays(rows: list[list[Passage]]) -> None:
+    """A lone digit that overlaps the next line may belong to it, as the top of an 8 does."""
+    for above, below in pairwise(rows):
+        for pair in product(above, below):
+            if min(len(passage.text) for passage in pair) == 1 and not pair[0].box.gap(pair[1].box):
+                pair[0].complete = pair[1].complete = False
 
 
 def in_rows(passages: list[Passage]) -> list[list[Passage]]:

@@ -14,7 +14,7 @@ from digitpad.reading.passage import Passage
 from digitpad.vision.decode import Pixels
 from digitpad.vision.digit_in_line import digit_in_box
 
-LEAST_HEIGHT = 20  # pixels; the model knows no blurred digits
+LEAST_HEIGHT = 30  # pixels; the model knows no blurred digits
 UNTHOUGHT = 0.002  # the chance, beside the chosen text's, of a digit that only this model suggests
 HUMILITY = 0.03  # added to its chance for every digit, so that it cannot overrule a sure reading
 NO_OPINION = 0.9  # its chance of "no digit" at which the crop is more likely at fault

@@ -10,7 +10,7 @@ from digitpad.reading.passage import Passage
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.001
 USUAL_NUMBER = 4  # characters, for which a model's threshold stands as it is
-SHORT_NUMBER, LONG_NUMBER = 3.5, 6  # characters, beyond which length makes no difference
+SHORT_NUMBER, LONG_NUMBER = 3, 6  # characters, beyond which length makes no difference
 SURELY_NO_NUMBER = 0.7
 INCOMPLETE = 0.5  # the most confidence in a number that has unread writing beside it
 

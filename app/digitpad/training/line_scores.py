@@ -22,7 +22,7 @@ from digitpad.system.file_pool import over_files
 from digitpad.training.line_course import as_batch
 
 # These two were chosen on real handwriting: see the model card.
-LEAST_OK = 0.9
+LEAST_OK = 0.94
 SMALL_WRITING_POWER = 0.5  # generated blur leaves a new model twice as doubtful as it need be
 MOST_OK = 0.98  # a few wrong labels must not put `ok` out of reach
 WRONG_OK = 0.02  # the share of wrong `ok` allowed on held-out pictures, wrong labels included

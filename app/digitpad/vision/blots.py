@@ -33,9 +33,17 @@ def find_blots(ink: Pixels) -> list[Blot]:
             break
         longest = 1.2 * needed
         blots = blots_in(rest := without_rules(ink, longest), ink)
-    if not any(blot.handmade for blot in blots):  # perhaps there are only straight 1s
-        blots += [b for b in blots_in(ink, ink) if b.handmade and b.box.width < b.box.height / 3]
+    if not any(blot.handmade and blot.box.height > 2 * LEAST_HEIGHT for blot in blots):
+        # Straight 1s, or large bold digits, may have gone with the rules and left only scraps.
+        whole = [b for b in blots_in(ink, ink) if b.handmade and may_be_digit(b.box, ink.shape[1])]
+        blots = whole + [b for b in blots if not any(own.box.holds(b.box) for own in whole)]
     return blots + pale_writing(rest, blots)
+
+
+def may_be_digit(box: Box, picture_width: int) -> bool:
+    """Not a wide piece of a form, nor a strip of the desk along the picture's side."""
+    is_inside = box.x > 0 and box.right < picture_width
+    return box.width < box.height * (2 if is_inside else 1 / 3)
 
 
 def pale_writing(ink: Pixels, blots: list[Blot]) -> list[Blot]:
@@ -102,7 +110,7 @@ def blots_in(ink: Pixels, with_rules: Pixels) -> list[Blot]:
         box, peak = Box(*stats[label, :4].tolist()), int(peaks[label])
         own = (labels[box.region] == label) & (ink[box.region] > peak // 3)
         handmade = is_curved(own) or (
-            box.height > 2 * box.width and is_alone(box, with_rules, peak)
+            box.height > 1.5 * box.width and is_alone(box, with_rules, peak)
         )
         x, y, width, height = cv2.boundingRect(own.view(np.uint8))
         blots.append(Blot(Box(box.x + x, box.y + y, width, height), peak, peak / darkest, handmade))
