@@ -1,4 +1,4 @@
-"""The figures of model/numbers.md on a sample."""
+"""The figures of model/numbers.md on a sample: each limit is within two points of them."""
 
 import pytest
 
@@ -19,14 +19,14 @@ def numbers(client, check):
 @pytest.mark.parametrize(
     ("name", "least", "most_wrong"),
     [
-        ("cells", 0.83, 0.04),
-        ("cheques", 0.76, 0.05),
-        ("marked-numbers", 0.9, 0.03),
-        ("numbers", 0.94, 0.02),
-        ("six scans, bare", 0.87, 0.02),
-        ("six scans, ruled", 0.87, 0.02),
-        ("six scans, boxes", 0.87, 0.02),
-        ("six scans, in fields", 0.87, 0.02),
+        ("cells", 0.83, 0.036),
+        ("cheques", 0.805, 0.05),
+        ("marked-numbers", 0.903, 0.03),
+        ("numbers", 0.951, 0.02),
+        ("six scans, bare", 0.937, 0.02),
+        ("six scans, ruled", 0.88, 0.02),
+        ("six scans, boxes", 0.957, 0.02),
+        ("six scans, in fields", 0.931, 0.02),
     ],
 )
 def test_exact_and_ok_can_be_trusted(numbers, name, least, most_wrong):
