@@ -28,6 +28,7 @@ STIFFNESS = 0.3  # a ridge penalty, which keeps a blend from straying far beyond
 # Distances are measured against that to the usual pictures, so 1 is as far as those.
 REACH = 1.0
 CLOSE = 0.35  # scripts/teaching.py counts how rarely another shape comes this near
+LIKELY = 0.8  # a model this confident is right more often than a distant example is
 RIVALRY = 2.0  # another answer's examples cast a doubt unless they are this many times as far
 
 # The hand's share of the chances: at no distance, at REACH, and at most when something casts doubt.
@@ -109,7 +110,8 @@ class Hand:
         label, own = int(nearest["label"][0]), class_of(answer)
         # Where the model is sure, only a correction of that same answer has its whole reach.
         is_firm = answer.status == "ok" or digit.several
-        reach = CLOSE if is_firm and own not in nearest["seen"] else REACH
+        is_likely = is_firm or (answer.confidence or 0) > LIKELY
+        reach = CLOSE if is_likely and own not in nearest["seen"] else REACH
         if distance >= reach or (label == own and answer.status != "unsure"):
             return answer
         has_rival = any(other <= RIVALRY * distance + CLOSE / 10 for other, _ in rivals)

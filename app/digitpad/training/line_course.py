@@ -37,7 +37,7 @@ class LineCourse:
     seed: int
     glyphs: Glyphs
     held_back: Glyphs  # for validation
-    real_lines: Sampler | None = None  # for every other shard
+    real_lines: Sampler | None = None  # for three shards in four, so that a user's labels prevail
     coming: Generator[list[Line], None, None] | None = None
 
     def shards(self, step: int) -> list[Callable[[], Shard]]:
@@ -76,7 +76,7 @@ class LineCourse:
 def shard_lines(glyphs: Glyphs, real_lines: Sampler | None, seed: int, number: int) -> list[Line]:
     """They depend on the shard's number alone, so a resumed run goes on as it would have."""
     chance = Random(f"{seed} {number}")
-    if real_lines and number % 2:
+    if real_lines and number % 4:
         return real_lines(SHARD_WIDTH, chance)
     return generated_lines(glyphs, chance)
 

@@ -50,8 +50,11 @@ class LineRecipe:
         return self.steps * self.shards * SHARD_LINES
 
     def for_pictures(self, count: int) -> "LineRecipe":
-        """With shorter epochs for few pictures, which would soon be learnt by heart."""
-        return replace(self, epoch_steps=min(max(count // 4, 25), self.epoch_steps))
+        """Few pictures would soon be learnt by heart, so they get fewer steps, but larger ones."""
+        steps = min(max(count // 4, 50), self.epoch_steps)
+        is_usual = self.rate == LINE_TUNING.rate  # a user's own rate stands
+        larger = (self.epoch_steps / steps) ** 0.5 if is_usual else 1
+        return replace(self, epoch_steps=steps, rate=self.rate * larger)
 
 
 NUMBERS = LineRecipe(
