@@ -131,7 +131,7 @@ def mix(seconds: float = 300) -> bool:
 def replicas(seconds: float = 20) -> bool:
     if not NGINX:
         sys.exit("this needs nginx on PATH")
-    calls = good_calls()
+    calls = [call for call in good_calls() if not call.path.startswith("/train")]  # off by proxy
     with (
         running_server() as first,
         running_server() as second,

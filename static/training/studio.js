@@ -16,7 +16,7 @@ import { showWeights } from "./tiles.js";
 
 const MOST_CHARTED = 5; // more make a tangle
 const MOST_UNSAVED = 8; // the server keeps the frames of no more
-const REDRAW_MS = 200; // drawing every frame would take the processor from the training
+const REDRAW_MS = 400; // drawing every frame would take the processor from the training
 const LOST = { type: "failed", detail: "the connection to the server was lost" };
 const NO_FRAMES = [];
 

@@ -25,8 +25,8 @@ MANY_EPOCHS = 200  # a longer run is validated only POINTS_OF_MANY times, or tha
 POINTS_OF_MANY = 50
 BATCH_NORM_SAMPLE = 2000  # pictures
 # Within an epoch, a point scores only a sample: one picture for every few trained on since the
-# last point. Scoring takes a third of the work of training, so curves cost a tenth of the time.
-TRAINED_PER_SCORED = 3
+# last point. Scoring takes a third of the work of training, so curves cost a fifteenth of the time.
+TRAINED_PER_SCORED = 5
 SMALLEST_SAMPLE = 300
 
 
