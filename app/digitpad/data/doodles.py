@@ -46,6 +46,27 @@ def twig(rng: Rng) -> Strokes:
     return turned([np.array([[0.0, 0], [0, 9]]), *barbs], rng)
 
 
+def canopy(rng: Rng) -> Strokes:
+    """A dome or a roof on a stem. Unlike a 9's, the stem is under its middle."""
+    across, height, hem = np.linspace(-1, 1, 25), rng.uniform(2, 5), rng.uniform(0, 0.7)
+    dome = height * (1 - (1 - abs(across) ** rng.uniform(1, 2.5)) ** rng.uniform(0.5, 1))
+    edge = height - hem * abs(np.sin(rng.integers(1, 4) * np.pi * across))
+    x, hook = across * rng.uniform(2.5, 5.5), rng.normal(0, 1.2)
+    stem = np.array([[0, height], [0, 8], [hook / 2, 9], [hook, 8.2]]) + rng.normal(0, 0.25, 2)
+    lean = np.array([[1, rng.normal(0, 0.1)], [rng.normal(0, 0.1), 1]])
+    return [path @ lean for path in (np.column_stack([x, dome]), np.column_stack([x, edge]), stem)]
+
+
+def vessel(rng: Rng) -> Strokes:
+    """A glass or a vase: its own mirror image, with a waist and a flat top and foot."""
+    count = rng.integers(3, 6)
+    x = rng.uniform(0.2, 4, count)
+    x[[0, -1]], x[rng.integers(1, count - 1)] = rng.uniform(2.5, 4, 2), rng.uniform(0.2, 1.3)
+    side = np.column_stack([x, np.linspace(0, 9, count)])
+    outline = np.vstack([side, side[::-1] * [-1, 1], side[:1]])
+    return [outline + rng.normal(0, 0.2, outline.shape)]
+
+
 def squares(rng: Rng) -> Strokes:
     """A piece of squared or lined paper."""
     across = [np.array([[0, y], [9, y]]) for y in np.linspace(1, 8, rng.integers(3, 6))]
@@ -65,4 +86,4 @@ def turned(strokes: Strokes, rng: Rng) -> Strokes:
     return [stroke @ turn for stroke in strokes]
 
 
-SKETCHES = (bumpy_ring, filled_ring, filled_ring, club, twig, squares, specks)
+SKETCHES = (bumpy_ring, filled_ring, filled_ring, club, twig, canopy, vessel, squares, specks)

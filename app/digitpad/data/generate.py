@@ -48,10 +48,10 @@ def generate(real: Dataset, count: int, rng: Rng) -> Dataset:
         with_scrap_of_neighbour: 0.03,
         symbol: 0.08,
         scribble: 0.01,
-        sketch: 0.04,
+        sketch: 0.05,
         partial(turned_doodle, doodles): 0.15,
         partial(doodle_on_a_stick, doodles): 0.015,
-        several_digits: 0.065,
+        several_digits: 0.055,
         beside_a_one: 0.03,
     }
     examples = [

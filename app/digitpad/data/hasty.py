@@ -5,6 +5,8 @@ import numpy as np
 from digitpad.nn.layers import Array, Rng
 from digitpad.vision.strokes import Strokes
 
+MOST_CORNERS = 13
+
 
 def loop(rng: Rng) -> Strokes:
     """A 0 of any width and lean, begun anywhere near the top, that may not close or overshoot."""
@@ -24,7 +26,9 @@ def hurried(strokes: Strokes, rng: Rng) -> Strokes:
         strokes = [with_hook(stroke, rng) for stroke in strokes]
     if rng.random() < 0.35:
         step, grid = int(rng.integers(2, 6)), rng.uniform(0.1, 1)
-        strokes = [np.round(np.vstack([s[::step], s[-1]]) / grid) * grid for s in strokes]
+        # A stroke that is only its corners has no points to spare.
+        kept = [np.vstack([s[::step], s[-1]]) if len(s) > MOST_CORNERS else s for s in strokes]
+        strokes = [np.round(stroke / grid) * grid for stroke in kept]
     return strokes
 
 

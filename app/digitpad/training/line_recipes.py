@@ -61,7 +61,7 @@ NUMBERS = LineRecipe(
     "numbers",
     "A convolutional network that reads whole lines, trained with CTC on generated handwriting",
     epochs=20,
-    epoch_steps=620,
+    epoch_steps=800,
     shards=6,
     optimiser="steady-muon",
     rate=0.02,

@@ -131,7 +131,7 @@ RECIPES = {
             l2=0.04,
             schedule="one-cycle",
             batch_size=512,
-            epochs=18,
+            epochs=34,
         ),
     ]
 }

@@ -1,5 +1,6 @@
 """From ink to a photograph: the paper's pattern, the light, the lens and the file."""
 
+import math
 from functools import cache
 from random import Random
 
@@ -37,6 +38,14 @@ def security_print(seed: int) -> Array:
     return np.asarray(pattern, np.float32)
 
 
+@cache
+def aperture(radius: float) -> Array:
+    """A lens that is out of focus spreads each point evenly over a disc."""
+    places = np.arange(-math.ceil(radius), math.ceil(radius) + 1, dtype=np.float32)
+    disc: Array = (radius + 0.5 - np.hypot(places, places[:, None])).clip(0, 1)
+    return disc / np.float32(disc.sum())
+
+
 def patch(texture: Array, shape: tuple[int, ...], chance: Random) -> Array:
     top, left = (chance.randrange(a - b) for a, b in zip(texture.shape, shape, strict=True))
     return texture[top : top + shape[0], left : left + shape[1]]
@@ -67,10 +76,13 @@ def photograph(ink: Array, form: Array, detail: float, is_print: bool, chance: R
     if chance.random() < (0.85 if is_print else 0.7):
         least, most = 0.0, chance.choice([0.04, 0.07])
         if is_print and chance.random() < 0.55:  # it stays legible through more than handwriting
-            least, most = 0.06, 0.125
+            least, most = 0.06, 0.135
         blur = between(max(0.3, detail * least), max(0.5, detail * most))
-        light = cv2.GaussianBlur(light, (0, 0), blur * between(1, 1.3), sigmaY=blur)
-        if chance.random() < 0.2:  # phones sharpen
+        if blur > 1 and chance.random() < 0.5:
+            light = cv2.filter2D(light, -1, aperture(round(2 * blur, 1)))
+        else:
+            light = cv2.GaussianBlur(light, (0, 0), blur * between(1, 1.3), sigmaY=blur)
+        if chance.random() < (0.4 if is_print else 0.2):  # phones sharpen
             light += between(0.3, 1.2) * (light - cv2.blur(light, (5, 5)))
     light += contrast * between(0, 0.2) ** 2 * patch(grain(chance.choice([0, 0.7])), shape, chance)
     grey: Array = (light * between(90 + 80 * (contrast < 0.15), 250)).clip(0, 255).astype(np.uint8)

@@ -70,16 +70,17 @@ class Form:
 
     def underline(self) -> None:
         between = self.chance.uniform
-        y, rise = self.chance.triangular(0.86, 1.3, 1), self.chance.gauss(0, 0.06)
+        y, rise = self.chance.triangular(0.86, 1.25, 1), self.chance.gauss(0, 0.05)
         left = self.chance.choice([self.seen[0], between(-1.2, 0)])
         right = self.chance.choice([self.seen[2], self.seen[2], self.width + between(0, 1.5)])
         kind = self.chance.random()
         if kind < 0.45:
             self.draw([[(left, y + rise), (right, y - rise)]])
-        elif kind < 0.73:
+        elif kind < 0.7:
             self.pen += self.chance.randint(0, 2)
             self.dashes((left, y + rise), (right, y - rise), between(0, 0.06), between(0.12, 0.3))
         else:
+            self.pen += self.chance.randint(0, 1)
             dash = between(0.12, 0.45)
             self.dashes((left, y + rise), (right, y - rise), dash, dash + between(0.1, 0.25))
 
@@ -112,9 +113,7 @@ class Form:
         bottom = 0.97 + (height - 1) * between(0.1, 0.7)
         top, kind = (
             bottom - height,
-            choice(
-                ["joined", "joined", "comb", "comb", "apart", "round", "round", "dashed", "rules"]
-            ),
+            choice([*["joined", "comb"] * 2, *["round"] * 3, "apart", "dashed", "rules"]),
         )
         if kind in ("apart", "round", "rules"):
             gap, r = pitch * between(0.04, 0.11), between(0.1, 0.35) * (kind == "round")

@@ -82,11 +82,15 @@ def attempt_line(glyphs: Glyphs, width: int, chance: Random) -> Line | None:
     )
     darkest = max(float(ink.max()), float(dots.max()), 0.3) ** 0.8  # a fine pen is not a pale one
     ink, dots, printed = ink / darkest, dots / darkest, printed * strength
-    if not all(stands_out(box, dots - ink - 1.5 * printed) for box in points_of(writing, boxes)):
+    # Next to a dash or a dot of a rule, a point would pass for a part of it.
+    hidden = ink + 1.5 * cv2.dilate(printed, np.ones((2, 3), np.uint8))
+    if not all(stands_out(box, dots - hidden) for box in points_of(writing, boxes)):
         return None
     ink = np.maximum(ink, dots)
     printed += show_through(writer, ink, to_pixels)
     add_dust(printed, size, boxes, chance)
+    if chance.random() < (0.15 if writing.printed or not writing.text else 0.04):
+        printed += smudge(printed.shape, size, chance)
     grey = photograph(ink, printed, detail, writing.printed, chance)
     if cropped and chance.random() < 0.25:  # a tight picture, filled out with plain paper
         above, below = (size * (between(0, 0.2) + 0.24 * form.runs_down) for _ in range(2))
@@ -108,10 +112,10 @@ def stands_out(box: Array, darkness: Array) -> bool:
 def fitting_text(writer: Writer, room: float, most: float) -> Writing:
     """Writing no wider than `room` digits' heights once squeezed a little, of `most` characters."""
     chance = writer.chance
-    in_boxes, struck = chance.random() < 0.15, chance.random() < 0.025
+    in_boxes, struck = chance.random() < 0.16, chance.random() < 0.025
     pitch = 1.4 if in_boxes else 0.62 * writer.width + writer.gap
     count = max(1, round(min(room / pitch * chance.uniform(0.6, 1.1), most, 14)))
-    if chance.random() < (0.3 if writer.printed else 0.06):  # with room to spare
+    if chance.random() < (0.35 if writer.printed else 0.06):  # with room to spare
         count = min(count, chance.choice([1, 1, 2]))
     while True:
         if in_boxes:
@@ -124,7 +128,7 @@ def fitting_text(writer: Writer, room: float, most: float) -> Writing:
                 spot = chance.randrange(1, len(text) - 1)
                 text = f"{text[:spot]}?{text[spot + 1 :]}"
             writing = writer.write_in_boxes(text)
-        elif writer.printed and chance.random() < 0.13:  # a heading
+        elif writer.printed and chance.random() < 0.15:  # a heading
             writing = writer.write("?")
         elif struck:
             strike_out(writing := writer.write(texts.digits(chance, count)), chance)
@@ -175,17 +179,17 @@ def print_form(form: Form, writing: Writing, gaps: list[float]) -> float:
     kind = chance.random()
     if writing.pitch:
         form.character_boxes(writing.pitch)
-    elif kind < 0.38:
+    elif kind < 0.36:
         form.cell(gaps if chance.random() < 0.3 else [])
-    elif kind < 0.56:
+    elif kind < 0.61:
         form.underline()
-    elif kind < 0.7:
-        form.ruling(squared=kind < 0.645)
-        return chance.triangular(0.08, 0.7, 0.2)
     elif kind < 0.73:
+        form.ruling(squared=kind < 0.685)
+        return chance.triangular(0.08, 0.8, 0.2)
+    elif kind < 0.77:
         form.margin()
     return chance.choice(
-        [chance.uniform(0.15, 0.8), chance.uniform(0.6, 1.3), chance.uniform(0.8, 2.4)]
+        [chance.uniform(0.15, 0.8), chance.uniform(0.6, 1.3), chance.uniform(1, 2.8)]
     )
 
 
@@ -216,6 +220,18 @@ def show_through(writer: Writer, ink: Array, to_pixels: Array) -> Array | float:
     draw_writing(back, back, other, points @ to_pixels[:2] + to_pixels[2], 2.5, chance)
     ghost: Array = cv2.GaussianBlur(back[:, ::-1].astype(np.float32), (0, 0), chance.uniform(1, 2))
     return ghost * (chance.uniform(0.04, 0.17) / 255)
+
+
+def smudge(shape: tuple[int, ...], size: float, chance: Random) -> Array:
+    """A stain or the shadow of a crease, which is softer than any stroke of a pen."""
+    stain = np.zeros(shape, np.float32)
+    x, y = chance.randrange(shape[1]), chance.randrange(shape[0])
+    for _ in range(chance.choice([1, 1, 2, 3])):
+        end = round(x + size * chance.gauss(0, 0.25)), round(y + size * chance.gauss(0, 0.25))
+        cv2.line(stain, (x, y), end, [chance.uniform(0.4, 1)], chance.randint(1, 3))
+        x, y = end[0] + chance.randint(-4, 4), end[1] + chance.randint(-4, 4)
+    soft: Array = cv2.GaussianBlur(stain, (0, 0), size * chance.uniform(0.09, 0.2))
+    return soft * (chance.uniform(0.1, 0.55) / max(float(soft.max()), 0.01))
 
 
 def add_dust(printed: Array, size: float, boxes: Array, chance: Random) -> None:

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from digitpad.data.dataset import Dataset
 from digitpad.data.generate import handwritten
+from digitpad.data.hasty_styles import HASTY_DIGITS
 from digitpad.data.lines.cursive import CURSIVE, MARKS
 from digitpad.data.styles import DIGITS, NOT_DIGITS
 from digitpad.errors import DigitpadError
@@ -22,6 +23,7 @@ FONT_SUFFIXES = (".ttf", ".otf", ".woff", ".woff2")
 FONT_CHARACTERS = string.digits + string.ascii_letters + ".,-/:+()%#$&*=é"
 OTHER = "?"  # the key of shapes that are no character of a number
 ZOOM = 3  # a 28x28 picture is traced at this size
+PRINTED_WEIGHT = 4  # of a font in a folder named `printed`: most print is not in a script face
 VARIANTS = 120  # shaky copies of each shape
 
 
@@ -54,7 +56,7 @@ class Glyphs:
 def gather_glyphs(datasets: Sequence[Dataset], fonts: Path | None, rng: Rng) -> Glyphs:
     """Our own styles and Pillow's own font, and whatever real digits and fonts there are."""
     glyphs = Glyphs()
-    for styles, weight in ((DIGITS, 1.0), (CURSIVE, 1.5)):
+    for styles, weight in ((DIGITS, 1.0), (CURSIVE, 1.6), (HASTY_DIGITS, 0.6)):
         glyphs.add({str(d): shaky(shapes, rng) for d, shapes in styles.items()}, weight)
     letters = [shape for name, shapes in NOT_DIGITS.items() if len(name) == 1 for shape in shapes]
     glyphs.others += shaky([*letters, *MARKS, *MARKS], rng, VARIANTS // 4)
@@ -72,7 +74,7 @@ def gather_glyphs(datasets: Sequence[Dataset], fonts: Path | None, rng: Rng) -> 
     for file in [None, *files]:
         script, font = trace_font(file)
         glyphs.scripts.append(script)
-        glyphs.fonts.append(font)
+        glyphs.fonts += [font] * (PRINTED_WEIGHT if file and file.parent.name == "printed" else 1)
         glyphs.add(script, 1 / (len(files) + 10))
     return glyphs
 

@@ -71,7 +71,7 @@ class Writer:
         spacings = [(-0.06, 0.08), (0.03, 0.2), (0.05, 0.25), (0.1, 0.35), (0.15, 0.45), (0.35, 1)]
         self.gap = chance.uniform(*((0.05, 0.22) if self.printed else chance.choice(spacings)))
         self.joins = 0 if self.printed or self.gap > 0.4 else chance.choice([0, 0, 0, 0.25, 0.7])
-        self.ragged = chance.random() < 0.2 and not self.printed  # no two digits of one size
+        self.ragged = chance.random() < 0.24 and not self.printed  # no two digits of one size
         pressures = [0.1, 0.25, 0.3] if self.ragged else [0, 0, 0.1, 0.1, 0.3]
         self.uneven = 0 if self.printed else chance.choice(pressures)
         self.plain_ones = chance.random() < 0.2 and not self.printed
@@ -118,7 +118,8 @@ class Writer:
                 x = self.put_sign(writing, index, x)
             gap = self.gap + self.mess * chance.gauss(0, 0.04 + 0.15 * max(self.gap, 0))
             if gap < 0.15 and any(self.is_thin(c) for c in text[index : index + 2]):
-                gap = max(gap, 0) + 0.1  # or it would be lost in its neighbour
+                # Any closer, it would be lost in its neighbour. Two would be one with an upstroke.
+                gap = max(gap, 0) + (0.2 if text[index : index + 2] == "11" else 0.1)
             if self.hurried_zeros and text[index : index + 2] == "00":
                 gap = chance.uniform(-0.06, 0.1)
             x += max(gap, -0.11) * size
@@ -155,7 +156,7 @@ class Writer:
         if character in "14579" and chance.random() < 0.15 * self.mess:  # a tail below the line
             tall *= chance.uniform(1.1, 1.35)
         if chance.random() < (0.45 if self.ragged else 0.04 * self.mess):  # smaller than the rest
-            smaller = chance.uniform(0.45 if self.ragged and character != "1" else 0.6, 0.9)
+            smaller = chance.uniform(0.45 if self.ragged and character != "1" else 0.62, 0.9)
             y += tall * (1 - smaller) * chance.choice([1, chance.random()])
             tall, wide = tall * smaller, wide * smaller
         if character == "1":  # stretched, it would be a 7
@@ -196,7 +197,7 @@ class Writer:
         sign, between, gauss = writing.text[index], self.chance.uniform, self.chance.gauss
         if self.printed:
             return writing.put(self.script[sign][0], index, x + 0.03, wide=self.width) + 0.03
-        room = self.chance.choice([0.0, 0.1, 0.2, 0.3, 0.75 if sign in "+-/" else 0.35])
+        room = self.chance.choice([0.0, 0.1, 0.2, 0.3, 0.75 if sign in "+-/," else 0.35])
         room = room * between(0.5, 1.4) + max(0.0, 0.1 - self.gap)
         x += room * between(0.4, 1.3)
         width = 0.05
@@ -211,10 +212,8 @@ class Writer:
             self.put_dot(writing, index, x + gauss(0, 0.03), between(0.2, 0.45))
             self.put_dot(writing, index, x, between(0.7, 0.95))
         elif sign == ",":
-            top, length = (
-                between(0.7, 1.0),
-                self.chance.choice([0.18, 0.25, 0.35, 0.55]) * between(0.8, 1.3),
-            )
+            length = self.chance.choice([0.18, 0.25, 0.35, 0.55, 0.65]) * between(0.8, 1.3)
+            top = between(min(0.7, 1.15 - length), 1.0)  # a long one may start halfway up
             lean = length * between(-0.1, 0.7)
             middle = x + 0.08 - lean / 2 + between(0, 0.07), top + length / 2
             writing.stroke(index, (x + 0.08, top), middle, (x + 0.08 - lean, top + length))
@@ -287,7 +286,7 @@ class Writer:
                 0.3, 0.7
             )
         count = chance.choice([0, 0, 1, 1, 2, 3, 4, 5, 7] if is_alone else [0, 0, 1, 1, 2])
-        return self.put_word(writing, index, x, 0, 1, count)
+        return self.put_word(writing, index, x, 0, 1, count if self.printed else count + is_alone)
 
     def put_word(
         self, writing: Writing, index: int, x: float, y: float, size: float, count: int
