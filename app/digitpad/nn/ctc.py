@@ -96,6 +96,9 @@ def likeliest_texts(
     kept: list[tuple[float, float, tuple[int, ...]]] = [(1.0, 1.0, ())]
     for column in probabilities.T.tolist():
         blank = column[BLANK]
+        if blank > 1 - least:  # as most columns are
+            kept = [(total * blank, total * blank, text) for total, _, text in kept]
+            continue
         choices = [(c, chance) for c, chance in enumerate(column) if chance > least and c != BLANK]
         closed = {text: total * blank for total, _, text in kept}
         totals = defaultdict(float, closed)

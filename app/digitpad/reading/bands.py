@@ -20,7 +20,7 @@ from digitpad.vision.decode import Pixels
 from digitpad.vision.strips import HEIGHT, STRETCH, Band
 
 # Each close look: the share of the strip's height that digits fill, and its relative width.
-CLOSE_LOOK, LAST_LOOK = (0.7, 0.95), (0.66, 0.78)
+FIRST_FIT, LAST_FIT = (0.7, 0.95), (0.66, 0.78)
 CERTAIN = 0.95  # a second close look would seldom change the text or its status
 TOO_SMALL = 0.4  # of the strip's height: writing that must be looked at again to find its gaps
 USUAL_PITCH = 17  # strip pixels from one character to the next, as in most training lines
@@ -35,7 +35,7 @@ def read_band(grey: Pixels, band: Band, reader: Reader) -> list[Passage]:
     look = reader.look(grey, band)
     characters = best_path(look)
     if writing_size(characters) and writing_size(characters) < TOO_SMALL * band.height:
-        closer = reader.look(grey, close_band(characters, band.left, band.right, *CLOSE_LOOK))
+        closer = reader.look(grey, close_band(characters, band.left, band.right, *FIRST_FIT))
         if writing_size(found := best_path(closer)):
             look, characters = closer, found
     if not writing_size(characters):
@@ -62,13 +62,13 @@ def look_closely(
     grey: Pixels, seen: list[Character], left: float, right: float, reader: Reader
 ) -> tuple[list[Guess], Look]:
     """Look again at what was `seen`, and at another scale unless it is certain."""
-    look = reader.look(grey, close_band(seen, left, right, *CLOSE_LOOK))
+    look = reader.look(grey, close_band(seen, left, right, *FIRST_FIT))
     opinions = [guesses_of(look)]
     text, chance = pooled(opinions)[0]
     if chance < CERTAIN or text != text_of(seen):
         if writing_size(better_placed := best_path(look)):
             seen = better_placed
-        opinions.append(guesses_of(reader.look(grey, close_band(seen, left, right, *LAST_LOOK))))
+        opinions.append(guesses_of(reader.look(grey, close_band(seen, left, right, *LAST_FIT))))
     return pooled(opinions), look
 
 

@@ -5,12 +5,21 @@ from collections.abc import Iterable
 from dataclasses import replace
 from statistics import median
 
+import numpy as np
+
 from digitpad.digits.verdict import Status
 from digitpad.reading.page import Rows, read_page
 from digitpad.reading.reader import Reader
 from digitpad.reading.results import Alternative, Field
-from digitpad.reading.verdict import alternatives_of, confidence_of, count_digits, status_of
+from digitpad.reading.verdict import (
+    alternatives_of,
+    confidence_of,
+    count_digits,
+    is_clear,
+    status_of,
+)
 from digitpad.vision.decode import Pixels
+from digitpad.vision.marks import Box
 
 INSIDE = 0.16  # of a crop's shorter side: ink nearer to its edge is a border, or beyond one
 SHOW_THROUGH = 0.25  # of the other cells' boldness: a doubtful mark this slight is not writing
@@ -22,7 +31,7 @@ RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
 def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
     """Each crop is grey with dark ink, and shows the cell's borders. Its box is the whole crop."""
     cells = [
-        (as_one_field(rows := read_crop(crop, reader), crop, reader), rows.boldness)
+        (as_one_field(rows := read_crop(crop, reader), crop, reader), boldness_of(rows, crop))
         for crop in crops
     ]
     written = [boldness for field, boldness in cells if field.status == "ok"]
@@ -31,6 +40,24 @@ def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
         as_slight(field, boldness / least) if field.text and boldness < least else field
         for field, boldness in cells
     ]
+
+
+def boldness_of(rows: Rows, crop: Pixels) -> int:
+    """The boldest mark's darkness times its size.
+
+    What reads clearly counts too, since the finder may have taken it for a rule.
+    """
+    clear = (passage for row in rows.passages for passage in row if is_clear(passage))
+    marks = [(contrast_in(crop, box), box) for passage in clear for box in passage.character_boxes]
+    marks += [(blot.darkness, blot.box) for blot in rows.blots]
+    return max((darkness * box.size for darkness, box in marks), default=0)
+
+
+def contrast_in(grey: Pixels, box: Box) -> int:
+    part = grey[
+        max(box.y - 1, 0) : max(box.bottom + 1, 0), max(box.x - 1, 0) : max(box.right + 1, 0)
+    ]
+    return int(np.ptp(part)) if part.size else 0
 
 
 def as_slight(field: Field, share: float) -> Field:

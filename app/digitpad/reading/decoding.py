@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from digitpad.reading.reader import Look
 BEAM = 10
 # Punctuation anywhere else is more likely dirt.
 NUMBER = r"[-+]?\d+([.,/:+-]\d+)*([.,]-)?"
+ONE_NUMBER = re.compile(NUMBER)
 WELL_FORMED = re.compile(f"{NUMBER}( {NUMBER})*")
 ODD = 0.25  # the worth of any other text, beside that of one whole number
 VAGUE = 0.15  # the chance below which a mixture of digits and `?` says nothing
@@ -39,14 +41,17 @@ class Character(NamedTuple):
 
 def guesses_of(look: Look) -> list[Guess]:
     """A word is half read as digits in countless ways, so all that is vague counts as one `?`."""
-    guesses = [
-        Guess(tidied("".join(ALPHABET[c - 1] for c in classes)), chance)
-        for classes, chance in likeliest_texts(look.probabilities, BEAM)
-    ]
+    found = likeliest_texts(look.probabilities, BEAM)
+    guesses = [Guess(spelt(classes), chance) for classes, chance in found]
     guesses = [guess for guess in guesses if "?" not in guess.text or guess.chance > VAGUE]
-    any_mark = 1 - float(np.prod(1 - look.probabilities[OTHER]))
+    any_mark = 1 - float((1 - look.probabilities[OTHER]).prod())
     vague = any_mark - sum(guess.chance for guess in guesses if "?" in guess.text)
     return [*guesses, Guess("?", max(vague, 0))]
+
+
+@lru_cache(4096)  # each look at a number brings up much the same texts
+def spelt(classes: tuple[int, ...]) -> str:
+    return tidied("".join(ALPHABET[own - 1] for own in classes))
 
 
 def pooled(opinions: Sequence[list[Guess]]) -> list[Guess]:
@@ -59,7 +64,7 @@ def pooled(opinions: Sequence[list[Guess]]) -> list[Guess]:
 
 def usefulness(guess: Guess) -> float:
     """Of two readings that a person must check, one whole number is the more use."""
-    return guess.chance * (1 if re.fullmatch(NUMBER, guess.text) or not guess.text else ODD)
+    return guess.chance * (1 if ONE_NUMBER.fullmatch(guess.text) or not guess.text else ODD)
 
 
 def tidied(text: str) -> str:
@@ -68,11 +73,16 @@ def tidied(text: str) -> str:
     return re.sub(r"\?[? .,:/+-]*\?|\?[.,:]$", "?", " ".join(text.split()))
 
 
+def runs_of(look: Look) -> list[tuple[int, list[int]]]:
+    """Each stretch of columns that have the same likeliest class, but for blanks."""
+    path = look.probabilities.argmax(axis=0).tolist()
+    return [(own, list(run)) for own, run in groupby(range(len(path)), path.__getitem__) if own]
+
+
 def best_path(look: Look) -> list[Character]:
     """The characters that each column's likeliest class spells, spaces included."""
-    path = look.probabilities.argmax(axis=0).tolist()
-    runs = [(own, list(run)) for own, run in groupby(range(len(path)), path.__getitem__) if own]
-    weights = np.zeros((len(runs), len(path)))
+    runs = runs_of(look)
+    weights = np.zeros((len(runs), len(look.places)))
     for row, (_, columns) in zip(weights, runs, strict=True):
         row[columns[0] : columns[-1] + 1] = 1
     return characters_at(look, "".join(ALPHABET[own - 1] for own, _ in runs), weights)
@@ -80,8 +90,8 @@ def best_path(look: Look) -> list[Character]:
 
 def located(look: Look, text: str) -> list[Character]:
     """Where the look would put each character of `text`."""
-    if text_of(likeliest := best_path(look)) == text:
-        return likeliest
+    if "".join(ALPHABET[own - 1] for own, _ in runs_of(look)) == text:
+        return best_path(look)
     log_probabilities = np.log(look.probabilities + 1e-12)[..., None]
     occupancy = align(log_probabilities, [as_classes(text)]).of_characters[..., 0]
     return characters_at(look, text, occupancy.T + 1e-12)

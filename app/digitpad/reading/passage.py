@@ -25,6 +25,7 @@ class Passage:
     power: float = 1  # calibrates the chosen guess's chance
     ceiling: float = 1  # on its confidence, from the digit model
     complete: bool = True  # there is no unread writing beside it
+    inked: Array | None = None  # the edges of the page's patches of ink
     to_picture: Array = field(default_factory=lambda: np.eye(3))  # for its boxes: a homography
 
     @classmethod
@@ -43,6 +44,7 @@ class Passage:
         self.guesses = [guess, *(other for other in self.guesses if other != guess)]
         if self.look:
             self.characters = located(self.look, guess.text) if guess.text else []
+            self.fit_boxes()
 
     def reweigh(self, odds: Sequence[float]) -> None:
         """Take in further evidence: a factor for each guess. Their total chance stays the same."""
@@ -56,12 +58,19 @@ class Passage:
         if best.text != chosen or best is not self.guesses[0]:
             self.choose(best)
 
-    def fit_boxes(self, inked: Array) -> None:
+    def snap_to(self, inked: Array) -> None:
+        """Fit the boxes of this guess, and of any chosen later, to patches of ink."""
+        self.inked = inked
+        self.fit_boxes()
+
+    def fit_boxes(self) -> None:
         """Where a patch of ink nearly fills a character's box, its edges are the more exact."""
-        for character in self.characters if inked.size else []:
-            misfit = abs(inked.T - character.box).max(axis=1)
-            if misfit.min() < NEARLY * character.height:
-                character.box[:] = inked[:, misfit.argmin()]
+        if self.inked is None or not self.inked.size:
+            return
+        for character in self.characters:
+            misfit = abs(self.inked.T - character.box).max(axis=1)
+            if misfit[nearest := misfit.argmin()] < NEARLY * character.height:
+                character.box[:] = self.inked[:, nearest]
 
     @property
     def text(self) -> str:
@@ -69,7 +78,7 @@ class Passage:
 
     @property
     def character_boxes(self) -> list[Box]:
-        corners = (c.box.round().astype(int).tolist() for c in self.characters if c.text != " ")
+        corners = (map(round, c.box.tolist()) for c in self.characters if c.text != " ")
         return [Box(x, y, max(right - x, 1), max(low - y, 1)) for x, y, right, low in corners]
 
     @cached_property

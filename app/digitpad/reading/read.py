@@ -8,7 +8,6 @@ from digitpad.digits.verdict import Status
 from digitpad.errors import DigitpadError
 from digitpad.reading.decoding import Guess
 from digitpad.reading.layout import passages_in
-from digitpad.reading.page import SMALL_FIELD
 from digitpad.reading.parts import Parts
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader, load_reader
@@ -19,6 +18,7 @@ from digitpad.vision.decode import Source, decode
 from digitpad.vision.grids import turned
 from digitpad.vision.lines import dark_on_light
 from digitpad.vision.normalise import CLOSE_LOOK
+from digitpad.vision.strips import SMALL_FIELD
 
 MAX_LENGTH = 200
 

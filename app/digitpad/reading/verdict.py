@@ -12,6 +12,7 @@ LEAST_ALTERNATIVE = 0.001
 USUAL_NUMBER = 4  # characters, for which a model's threshold stands as it is
 SHORT_NUMBER, LONG_NUMBER = 3, 6  # characters, beyond which length makes no difference
 SURELY_NO_NUMBER = 0.7
+CLEAR = 0.6  # confidence, at which what was read is surely writing
 INCOMPLETE = 0.5  # the most confidence in a number that has unread writing beside it
 
 
@@ -27,6 +28,10 @@ def confidence_of(passage: Passage) -> float:
         passage.ceiling if passage.complete else min(passage.ceiling, INCOMPLETE),
         math.pow(chance, passage.power) * passage.apart,
     )
+
+
+def is_clear(passage: Passage) -> bool:
+    return count_digits(passage.text) > 0 and confidence_of(passage) > CLEAR
 
 
 def least_confidence(text: str, least_ok: float) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from digitpad.data.labelled import Labelled
 from digitpad.data.lines.generate import Line
 from digitpad.errors import DigitpadError
-from digitpad.reading.bands import CLOSE_LOOK, close_band, writing_size
+from digitpad.reading.bands import FIRST_FIT, close_band, writing_size
 from digitpad.reading.page import FIELD_HEIGHT, read_page
 from digitpad.reading.reader import Reader
 from digitpad.system.file_pool import over_files
@@ -66,7 +66,7 @@ def real_line(reader: Reader, picture: Labelled) -> RealLine:
         return RealLine(grey, picture.text, [whole])
     room = FIELD_HEIGHT * size
     left, right = max(characters[0].box[0] - room, 0), min(characters[-1].box[2] + room, width)
-    close = close_band(characters, left, right, *CLOSE_LOOK)
+    close = close_band(characters, left, right, *FIRST_FIT)
     return RealLine(grey, picture.text, [close, close, whole] if height < room else [close])
 
 

@@ -1,5 +1,7 @@
 """Patches of ink that may be writing, as against the lines that are ruled on the page."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from typing import NamedTuple
 
 import cv2
@@ -13,6 +15,8 @@ from digitpad.vision.paper import FAINTEST, square
 PALEST = 0.16  # of the darkest writing; anything paler is the paper's own
 LEAST_HEIGHT = 6  # pixels, in which no digit can be made out
 RULE = 2.2  # times the writing's height: a straight run this long is not part of a character
+BOLD = 0.45  # of the darkest writing: a handmade blot this dark is not the paper's own
+FAINT = 36  # of 255: creases and show-through are no darker
 
 
 class Blot(NamedTuple):
@@ -20,6 +24,14 @@ class Blot(NamedTuple):
     darkness: int  # up to 255
     strength: float  # its darkness beside that of the darkest blot
     handmade: bool  # curved, or an upright stroke on its own: unlike a box, a comb or a crease
+
+    @property
+    def is_writing(self) -> bool:
+        return self.handmade and self.strength > BOLD
+
+    @property
+    def is_faint(self) -> bool:
+        return self.darkness < FAINT
 
 
 def find_blots(ink: Pixels) -> list[Blot]:
@@ -128,10 +140,12 @@ def is_alone(box: Box, ink: Pixels, darkness: int) -> bool:
 
 def is_curved(shape: Pixels) -> bool:
     """Whether much of the ink lies off any straight line, and off full rows and columns."""
-    rows, columns = shape.mean(axis=1) > 0.6, shape.mean(axis=0) > 0.6
-    if np.count_nonzero(shape[~rows][:, ~columns]) < 0.45 * np.count_nonzero(shape):
+    height, width = shape.shape
+    rows, columns = shape.sum(axis=1) <= 0.6 * width, shape.sum(axis=0) <= 0.6 * height
+    if np.count_nonzero(shape[rows] & columns) < 0.45 * np.count_nonzero(shape):
         return False
-    sides = cv2.minAreaRect(cv2.findNonZero(shape.view(np.uint8)))[1]
+    outlines, _ = cv2.findContours(shape.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    sides = cv2.minAreaRect(np.concatenate(outlines))[1]
     return bool(min(sides) > 0.25 * max(sides))
 
 
@@ -140,8 +154,8 @@ def writing_height(blots: list[Blot]) -> float:
     if not blots:
         return 0
     ranked = sorted(blots, key=lambda blot: blot.box.height)
-    weights = np.cumsum([weight_of(blot) for blot in ranked])
-    return ranked[int(np.searchsorted(weights, 0.7 * weights[-1]))].box.height
+    weights = list(accumulate(map(weight_of, ranked)))
+    return ranked[bisect_left(weights, 0.7 * weights[-1])].box.height
 
 
 def weight_of(blot: Blot) -> float:

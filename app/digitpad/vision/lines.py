@@ -97,10 +97,11 @@ def ink_of(grey: Pixels, reach: int) -> Pixels:
 def tilt_of(ink: Pixels) -> float:
     """The angle, in degrees, along which the ink falls most sharply into rows; else 0."""
     step = 1 + int(math.sqrt(ink.size) // 400)
-    y, x = np.nonzero(shrunk(ink, min(step, *ink.shape)) > max(FAINTEST, PALEST * ink.max()))
-    if len(x) < 50 or np.ptp(x) < 100:  # a few digits have no direction to speak of
+    inked = shrunk(ink, min(step, *ink.shape)) > max(FAINTEST, PALEST * ink.max())
+    count, width = np.count_nonzero(inked), cv2.boundingRect(inked.view(np.uint8))[2]
+    if count < 50 or width <= 100:  # a few digits have no direction to speak of
         return 0
-    x, y = np.array([x, y], np.float32)[:, :: 1 + len(x) // 5000]
+    x, y = cv2.findNonZero(inked.view(np.uint8)).reshape(-1, 2)[:: 1 + count // 5000].T.astype("f")
 
     # A long thin picture cannot hold much tilt, and would grow vast if it were turned.
     steepest = min(STEEPEST, int(math.degrees(min(ink.shape) / max(ink.shape))))

@@ -13,6 +13,7 @@ from digitpad.vision.decode import Pixels
 from digitpad.vision.paper import quantile
 
 HEIGHT = 32
+SMALL_FIELD = 3 * HEIGHT  # pixels: a picture no taller is one field, which a strip can show whole
 STRETCH = 1.25  # widening gives narrow digits columns of their own
 FINE_PEN = 0.85  # ink that shrinking pales to this share of its darkness is under a pixel wide
 MARGIN = 8  # pixels; no strip is narrower
