@@ -12,7 +12,7 @@ from digitpad.training.checkpoint import Checkpoint
 from digitpad.training.events import Checkpointed
 from digitpad.training.line_course import LineCourse
 from digitpad.training.line_loss import line_loss
-from digitpad.training.line_recipes import build_line_network
+from digitpad.training.line_recipes import LINE_TUNING, build_line_network
 from digitpad.training.loop import Descent, descend
 from digitpad.vision.strips import HEIGHT
 
@@ -28,6 +28,13 @@ def test_only_the_column_that_names_a_character_learns_its_box():
     assert_allclose(gradient[-BOX_ROWS:, 0, ::2], 0, atol=1e-9)
     output[-BOX_ROWS:, 0, 1, 0] = (box[0] - column_centres(3, HEIGHT)[:, 1]) / BOX_UNIT
     assert_allclose(line_loss(output, lines)[1], 0, atol=1e-6)
+
+
+def test_few_pictures_get_fewer_and_larger_steps_unless_the_rate_is_exact():
+    few, exact = LINE_TUNING.for_pictures(40), LINE_TUNING.for_pictures(40, exact_rate=True)
+    assert few.steps == exact.steps < LINE_TUNING.steps
+    assert few.rate > exact.rate == LINE_TUNING.rate
+    assert LINE_TUNING.for_pictures(10_000) == LINE_TUNING
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):

@@ -1,7 +1,7 @@
 """`digitpad train` for a line model: `--recipe numbers`, or `--from` one."""
 
 from argparse import Namespace
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from digitpad.cli.evaluate import load_with_progress
 from digitpad.cli.progress import say
@@ -12,28 +12,18 @@ from digitpad.errors import DigitpadError
 from digitpad.models import weights
 from digitpad.models.model import Model
 from digitpad.training.line_recipes import LINE_TUNING, NUMBERS
+from digitpad.training.options import Options, flag
 from digitpad.training.train_lines import Materials, train_lines, tune_lines
 
 CHANGEABLE = ("rate", "l2", "schedule", "epochs", "limit")
-FOR_DIGITS = (
-    "convolutions",
-    "hidden",
-    "dense_only",
-    "activation",
-    "loss",
-    "optimiser",
-    "batch_size",
-    "dropout",
-    "early_stopping",
-    "augment",
-    "report",
-)
+SHARED = ("recipe", "seed", *CHANGEABLE)
+FOR_DIGITS = [*(option.name for option in fields(Options) if option.name not in SHARED), "report"]
 
 
 def run(options: Namespace, start: Model | None) -> None:
     for name in FOR_DIGITS:
         if getattr(options, name) not in (None, False):
-            raise DigitpadError(f"--{name.replace('_', '-')} is for models of single digits")
+            raise DigitpadError(f"{flag(name)} is for models of single digits")
     labelled = [path for path in options.data if labels_file(path)]
     if start and (options.recipe or not labelled):
         raise DigitpadError(
@@ -51,9 +41,8 @@ def run(options: Namespace, start: Model | None) -> None:
     changes = {name: value for name in CHANGEABLE if (value := getattr(options, name)) is not None}
     checkpoint = options.out.with_name(f"{options.out.name}.checkpoint")
     if start:
-        events = tune_lines(
-            start, pictures, replace(LINE_TUNING, **changes), materials, options.seed
-        )
+        recipe, exact_rate = replace(LINE_TUNING, **changes), options.rate is not None
+        events = tune_lines(start, pictures, recipe, materials, options.seed, exact_rate)
     else:
         say(f"{'Resuming from' if checkpoint.exists() else 'Progress is kept in'} {checkpoint}")
         events = train_lines(replace(NUMBERS, **changes), materials, options.seed, checkpoint)

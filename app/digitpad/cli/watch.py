@@ -16,6 +16,7 @@ from digitpad.training.events import (
     Stepped,
     TrainingFailed,
 )
+from digitpad.training.options import flag
 
 FEW_LINES = 5  # for a run of quick epochs that are many, or have no validation score to watch
 QUICK_EPOCH = 0.5  # seconds
@@ -47,7 +48,7 @@ def watch(
                     case Finished():
                         return event
         except TrainingFailed as failure:
-            option = f" (--{failure.setting.replace('_', '-')})" if failure.setting else ""
+            option = f" ({flag(failure.setting)})" if failure.setting else ""
             raise DigitpadError(f"{failure}{option}. Nothing was saved") from failure
     raise RuntimeError("the run ended without a `Finished` event")
 

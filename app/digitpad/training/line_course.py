@@ -60,13 +60,15 @@ class LineCourse:
     def validates_after(self, step: int) -> bool:
         return step % self.epoch_steps == 0
 
+    def validation_batches(self) -> list[list[Line]]:
+        return [generated_lines(self.held_back, Random(i)) for i in range(VALIDATION_SHARDS)]
+
     def validate(self, network: Network) -> Figures:
         chance = Random(self.seed)
         sample = [generate_line(self.glyphs, USUAL_WIDTH, chance) for _ in range(300)]
         network.measure_batch_norms(as_batch(sample))
         network, loss, right, count = network.for_inference(), 0.0, 0, 0
-        for index in range(VALIDATION_SHARDS):
-            lines = generated_lines(self.held_back, Random(index))
+        for lines in self.validation_batches():
             output = network.output(as_batch(lines))
             loss += line_loss(output, lines)[0] * len(lines)
             right, count = right + count_right(output, lines), count + len(lines)

@@ -49,11 +49,10 @@ class LineRecipe:
     def generated_lines(self) -> int:
         return self.steps * self.shards * SHARD_LINES
 
-    def for_pictures(self, count: int) -> "LineRecipe":
+    def for_pictures(self, count: int, exact_rate: bool = False) -> "LineRecipe":
         """Few pictures would soon be learnt by heart, so they get fewer steps, but larger ones."""
         steps = min(max(count // 4, 50), self.epoch_steps)
-        is_usual = self.rate == LINE_TUNING.rate  # a user's own rate stands
-        larger = (self.epoch_steps / steps) ** 0.5 if is_usual else 1
+        larger = 1 if exact_rate else (self.epoch_steps / steps) ** 0.5
         return replace(self, epoch_steps=steps, rate=self.rate * larger)
 
 

@@ -27,7 +27,7 @@ from digitpad.training.events import (
     TrainingFailed,
     Validated,
 )
-from digitpad.training.line_course import VALIDATION_SHARDS, LineCourse, generated_lines
+from digitpad.training.line_course import LineCourse
 from digitpad.training.line_recipes import LineRecipe, build_line_network
 from digitpad.training.line_scores import (
     LEAST_OK,
@@ -41,7 +41,7 @@ from digitpad.training.real_lines import RealLines
 
 HELD_OUT = 0.15  # of the real pictures
 FEWEST_PICTURES = 10
-ENOUGH_TO_CALIBRATE = 30  # held-out pictures; with fewer, generated lines set the temperature
+ENOUGH_TO_CALIBRATE = 30  # held-out pictures; with fewer, the temperature stays as it was
 LEAST_ACCURACY = 0.15  # on generated lines, of which answering "blank" to all gets some right
 
 
@@ -62,9 +62,8 @@ def train_lines(
     model = Model(network, recipe=details(recipe, materials, seed), task=LINE)
     resume = Checkpoint(checkpoint, identity=str(model.recipe)) if checkpoint else None
     yield from run_course(model, course, recipe, resume)
-    model.calibration = Calibration(
-        generated_temperature(model, course), LEAST_OK, small_writing=SMALL_WRITING_POWER
-    )
+    temperature = fit_temperature(network, course.validation_batches())
+    model.calibration = Calibration(temperature, LEAST_OK, small_writing=SMALL_WRITING_POWER)
     model.scores["validation"] = model.history[-1]["validation_accuracy"]
     yield Finished(
         model, f"Validation accuracy: {model.scores['validation']:.2%} of generated lines"
@@ -72,9 +71,17 @@ def train_lines(
 
 
 def tune_lines(
-    start: Model, pictures: Sequence[Labelled], recipe: LineRecipe, materials: Materials, seed: int
+    start: Model,
+    pictures: Sequence[Labelled],
+    recipe: LineRecipe,
+    materials: Materials,
+    seed: int,
+    exact_rate: bool = False,
 ) -> Generator[Event, None, None]:
-    """`start`, trained further on a user's pictures. Generated lines keep what it knew."""
+    """`start`, trained further on a user's pictures. Generated lines keep what it knew.
+
+    Few pictures get a higher rate than the recipe's, unless `exact_rate` is set.
+    """
     if len(pictures) < FEWEST_PICTURES:
         raise DigitpadError(f"tuning needs {FEWEST_PICTURES} pictures or more, not {len(pictures)}")
     shuffled = Random(0).sample(pictures, len(pictures))
@@ -87,7 +94,7 @@ def tune_lines(
     if len(real) < len(kept):
         yield Notice(f"Passed over {len(kept) - len(real):,} pictures that are not one short line")
 
-    recipe = recipe.for_pictures(len(real))
+    recipe = recipe.for_pictures(len(real), exact_rate)
     course = yield from prepare(recipe, materials, seed)
     course.real_lines = real.sample
     # Batch norms are merged away: real and generated shards would give them different statistics.
@@ -142,11 +149,6 @@ def run_course(
         raise TrainingFailed(
             "the network learnt to read nothing: train for longer, or at another rate"
         )
-
-
-def generated_temperature(model: Model, course: LineCourse) -> float:
-    batches = [generated_lines(course.held_back, Random(i)) for i in range(VALIDATION_SHARDS)]
-    return fit_temperature(model.network, batches)
 
 
 def details(recipe: LineRecipe, materials: Materials, seed: int) -> dict[str, object]:
