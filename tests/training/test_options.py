@@ -34,7 +34,8 @@ def test_a_recipes_settings_pass_through_the_command_unchanged(name):
 
 @pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
 def test_an_outline_agrees_with_the_network(recipe):
-    network, stages = recipe.build(10, np.random.default_rng(0)), outline(recipe)
+    classes = 11 if recipe.name == "best" else 10
+    network, stages = recipe.build(classes, np.random.default_rng(0)), outline(recipe)
     assert sum(stage.parameters for stage in stages) == network.size
     work = network.count_multiply_adds(DIGIT.example_shape)
     assert sum(stage.multiply_adds for stage in stages) == work

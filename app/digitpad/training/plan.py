@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from digitpad.errors import DigitpadError
-from digitpad.models.model import SIDE, Model
+from digitpad.models.model import NOT_A_DIGIT, SIDE, Model
 from digitpad.nn.network import Network
 from digitpad.training.options import NETWORK_OPTIONS, Options, as_text, convolutions_in
 from digitpad.training.recipes import FINE_TUNING, RECIPES, Conv, Recipe, adjusted
@@ -59,7 +59,7 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def outline(recipe: Recipe, classes: int = 10) -> list[Stage]:
+def outline(recipe: Recipe) -> list[Stage]:
     """Each layer's size by arithmetic alone, so that a vast network costs nothing to ask about."""
     stages = []
     channels, side = 1, SIDE
@@ -77,6 +77,7 @@ def outline(recipe: Recipe, classes: int = 10) -> list[Stage]:
             side //= 2
             stages.append(Stage("pool", (filters, side, side), 0, 0))
     inputs = channels * side**2
+    classes = NOT_A_DIGIT + bool(recipe.generated)  # some made-up pictures are no digit
     for width, extra in [*((width, per_neuron) for width in recipe.hidden), (classes, 1)]:
         stages.append(Stage(f"dense {width}", (width,), (inputs + extra) * width, inputs * width))
         inputs = width
