@@ -4,8 +4,9 @@ python scripts/accuracy.py CHECK [--weights FILE] [--most N]
 """
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -104,19 +105,28 @@ def print_non_digits(results: dict[str, Answers]) -> None:
     print()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+@contextmanager
+def model_to_measure(
+    about: str, usual_weights: str
+) -> Iterator[tuple[httpx.Client, Path, int | None]]:
+    """As the command line asks: a client of the model's server, the check sets, and `--most`."""
+    parser = argparse.ArgumentParser(description=about)
     parser.add_argument("check", type=Path)
-    parser.add_argument("--weights", default="best")
+    parser.add_argument("--weights", default=usual_weights)
     parser.add_argument("--most", type=int, help="images from each set")
     args = parser.parse_args()
     with (
         running_server("--weights", args.weights, "--workers", 2) as server,
         httpx.Client(base_url=server.url, timeout=60) as client,
     ):
-        digits = measure_digits(client, args.check, args.most)
+        yield client, args.check, args.most
+
+
+def main() -> None:
+    with model_to_measure(__doc__, "best") as (client, check, most):
+        digits = measure_digits(client, check, most)
         digits["tablet-digits and scans"] = digits["tablet-digits"] + digits["scans"]
-        pad = measure_the_pad(client, args.check, args.most)
+        pad = measure_the_pad(client, check, most)
         sets = digits | {f"{name}, on the pad": answers for name, answers in pad.items()}
         print_table({name: sets[name] for name in sets if not name.startswith(NO_DIGITS)})
         print_non_digits({name: sets[name] for name in sets if name.startswith(NO_DIGITS)})

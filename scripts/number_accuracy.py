@@ -3,7 +3,6 @@
 python scripts/number_accuracy.py CHECK [--weights FILE] [--most N]
 """
 
-import argparse
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -13,9 +12,8 @@ from typing import Any
 import httpx
 
 import samples
-from accuracy import Answers, ask, is_ok, print_table
+from accuracy import Answers, ask, is_ok, model_to_measure, print_table
 from form_samples import KINDS, filled_fields
-from harness import running_server
 
 ROWS = ("bare", "ruled", "boxes")
 
@@ -74,16 +72,8 @@ def page_figures(pages: Answers) -> tuple[bool, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", type=Path)
-    parser.add_argument("--weights", default="numbers")
-    parser.add_argument("--most", type=int, help="images from each set")
-    args = parser.parse_args()
-    with (
-        running_server("--weights", args.weights, "--workers", 2) as server,
-        httpx.Client(base_url=server.url, timeout=60) as client,
-    ):
-        results = measure(client, args.check, args.most)
+    with model_to_measure(__doc__, "numbers") as (client, check, most):
+        results = measure(client, check, most)
     pages, signed = results.pop("pages"), results["with a point or minus"]
     print_table(results)
     print("Pages: every line found: {}; digits read: {:.1%}".format(*page_figures(pages)))

@@ -11,7 +11,7 @@ from digitpad.server.limits import SMALL_BODY, SMALL_PICTURE
 from digitpad.server.schemas import Parcel, Upload
 from digitpad.server.sketches import drawn, in_own_units, pixels_in
 from digitpad.server.state import Worker
-from digitpad.vision.documents import TIFF_SIGNATURES, Source, select_page
+from digitpad.vision.documents import Source, format_of, select_page
 from digitpad.vision.strokes import Sketch
 
 
@@ -77,7 +77,7 @@ class Submission:
 
 def is_light_work(upload: Upload) -> bool:
     # Even to count a document's pixels may take long, which the event loop cannot afford.
-    if isinstance(upload, bytes) and (upload.startswith(TIFF_SIGNATURES) or b"%PDF-" in upload):
+    if isinstance(upload, bytes) and format_of(upload):
         return False
     return pixels_in(upload) <= SMALL_PICTURE
 

@@ -17,9 +17,14 @@ SHIFTED_IMAGES = 500  # good to a few points, and the differences of interest ar
 
 def first_weights(network: Network, most: int) -> Array:
     """What the first neurons or filters look for, as pictures that each reach -1 or 1."""
-    layer = next(one for one in network.layers if isinstance(one, Dense | Convolution))
-    shape = (SIDE, SIDE) if isinstance(layer, Dense) else layer.weights.shape[2:]
-    pictures: Array = layer.weights[:most].reshape(-1, *shape)
+    layer = next((one for one in network.layers if isinstance(one, Dense | Convolution)), None)
+    if layer is None:  # a user's own layers alone
+        return np.zeros((0, SIDE, SIDE))
+    weights = layer.weights[:most]
+    if isinstance(layer, Convolution):
+        pictures = weights[:, 0]
+    else:
+        pictures = weights.reshape(len(weights), SIDE if weights.shape[1] == SIDE**2 else 1, -1)
     peaks = abs(pictures).max(axis=(1, 2), keepdims=True)
     return np.asarray(pictures / peaks.clip(min=1e-12))
 

@@ -11,12 +11,11 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from digitpad.display.drawing import as_png, data_url
 from digitpad.models.cards import describe
-from digitpad.models.model import SIDE, Model
-from digitpad.nn.convolution import Convolution
-from digitpad.nn.layers import Dense
+from digitpad.models.model import Model
 from digitpad.nn.network import Network
 from digitpad.system.assets import render
 from digitpad.system.outputs import replacing
+from digitpad.training.inspection import first_weights
 from digitpad.training.scores import CLASS_NAMES, Evaluation
 
 SAMPLES_PER_CLASS = 12
@@ -46,7 +45,7 @@ def write_report(path: Path, name: str, model: Model, evaluation: Evaluation) ->
         curves=[learning_curve(model.history, f) for f in ("loss", "accuracy") if model.history],
         samples=samples(evaluation),
         mistakes=confident_mistakes(evaluation),
-        neurons=first_weights(model.network),
+        neurons=first_neurons(model.network),
     )
     with replacing(path) as file:
         file.write(page.encode(errors="replace"))
@@ -108,15 +107,7 @@ def confident_mistakes(evaluation: Evaluation) -> list[Mistake]:
     ]
 
 
-def first_weights(network: Network) -> list[str]:
-    """Each filter or neuron of the first layer, as the picture that it looks for."""
-    first = next((one for one in network.layers if isinstance(one, Dense | Convolution)), None)
-    if first is None:
-        return []
-    weights = first.weights[:MOST_NEURONS]
-    if isinstance(first, Convolution):
-        grids = weights[:, 0]
-    else:
-        grids = weights.reshape(len(weights), SIDE if weights.shape[1] == SIDE**2 else 1, -1)
+def first_neurons(network: Network) -> list[str]:
     colours = colormaps["RdBu_r"]
-    return [as_png(colours(0.5 + 0.5 * g / (abs(g).max() or 1), bytes=True)) for g in grids]
+    pictures = first_weights(network, MOST_NEURONS)
+    return [as_png(colours(0.5 + 0.5 * picture, bytes=True)) for picture in pictures]
