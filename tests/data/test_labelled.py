@@ -36,6 +36,10 @@ def test_words_are_question_marks(load):
     ]
 
 
+def test_an_autocorrected_dash_is_no_word(load):
+    assert load("file,text\na.png,12\N{EN DASH}5") == [("a.png", "12-5")]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -45,6 +49,7 @@ def test_words_are_question_marks(load):
         ("file,text\na.png\n", "line 2 lacks"),
         ("file,text\nc.png,1\n", "line 2 names 'c.png'"),
         ("file,text\na.png,1.23457E+15\n", "spreadsheet's rounding"),
+        ("file,text\na.png,1.2e+16\n", "spreadsheet's rounding"),
         ("file,text\na.png,1\n".encode("utf-16"), "not UTF-8"),
     ],
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from digitpad.errors import DigitpadError
 
 COLUMNS = ("file", "text")
+DASH = re.compile("[\N{HYPHEN}-\N{EM DASH}\N{MINUS SIGN}]")  # what an editor makes of a typed one
 
 
 class Labelled(NamedTuple):
@@ -66,9 +67,9 @@ def labelled(folder: Path, line: int, name: str, text: str) -> Labelled:
     file = folder / name.replace("\\", "/")
     if not file.is_file():
         raise DigitpadError(f"line {line} names {name!r}, which is not a file in {folder}")
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text):
+    if re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d+", text):
         raise DigitpadError(
             f"line {line} has {text}, a spreadsheet's rounding: save the column as text"
         )
-    lines = (" ".join(own.split()) for own in text.replace("\N{MINUS SIGN}", "-").splitlines())
+    lines = (" ".join(own.split()) for own in DASH.sub("-", text).splitlines())
     return Labelled(file, re.sub(r"[^0-9.,/:+\n -]+", "?", "\n".join(filter(None, lines))))
