@@ -21,6 +21,12 @@ PUBLIC = {"training": True, "training_origin": ["https://Digits.example/app/"]}
         ({"host": "0.0.0.0", "training": True}, OWN, None),
         ({"training": False}, OWN, "switched off"),
         ({}, OWN | {"x-forwarded-for": "192.0.2.1"}, "proxy"),
+        ({}, OWN | {"x-forwarded-proto": "https"}, "proxy"),
+        ({}, OWN | {"via": "1.1 gateway"}, "proxy"),
+        ({"training": True}, OWN | {"via": "1.1 gateway"}, None),
+        # Through a proxy that adds no header: from an nginx `upstream`, and from a browser.
+        ({}, {"host": "digitpad"}, "host name"),
+        ({}, {"host": "127.0.0.1:8000", "origin": "https://digits.example"}, "another site"),
         ({}, OWN | {"origin": "http://localhost:3000"}, "another site"),
         ({}, OWN | {"origin": "null"}, "another site"),
         ({}, {"host": "localhost", "sec-fetch-site": "cross-site"}, "another site"),

@@ -15,7 +15,7 @@ from digitpad.server.dependencies import ThisWorker
 from digitpad.server.openapi import problems
 from digitpad.server.settings import Settings, is_loopback
 
-PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+PROXY_HEADERS = ("forwarded", "via", "x-forwarded-", "x-real-ip")  # how their names start
 SWITCH_ON = "To switch it on, start the server with --training, or DIGITPAD_TRAINING=1"
 ALLOW = "If it is yours, start the server with --training-origin and the page's address"
 
@@ -44,7 +44,7 @@ def reason_to_refuse(settings: Settings, headers: Headers, http: str = "1.1") ->
         if not is_loopback(settings.host):
             return f"training is off, because other computers can reach this server. {SWITCH_ON}"
         # A bare `proxy_pass` in nginx adds no header, but speaks HTTP/1.0, as no browser does.
-        if http == "1.0" or any(name in headers for name in PROXY_HEADERS):
+        if http == "1.0" or any(name.startswith(PROXY_HEADERS) for name in headers):
             return f"training is off for requests that come through a proxy. {SWITCH_ON}"
 
     host, origin = headers.get("host", "").lower(), headers.get("origin")
