@@ -95,7 +95,7 @@ export class DigitPad extends HTMLElement {
 const sheet = (path) =>
   Object.assign(html("link"), { rel: "stylesheet", href: new URL(path, import.meta.url) });
 
-/** As the `pad` macro of templates/controls.html, with a message and a button. */
+/** The markup that Pad and Preview expect, with a message and a button. */
 function face() {
   const guide = svg("svg", { viewBox: "0 0 100 100" });
   guide.append(svg("path", { d: GUIDE }));

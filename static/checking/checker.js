@@ -1,6 +1,6 @@
 // The card on which one field is checked: its handwriting enlarged, its text, and the alternatives.
 
-import { $, html, say } from "../common/dom.js";
+import { $, html, layOver, say } from "../common/dom.js";
 import { UNREAD } from "./field.js";
 import { canvasOf, cut } from "./pictures.js";
 
@@ -107,9 +107,8 @@ export class Checker {
     const canvas = await canvasOf(field.sheet);
     if (field !== this.field) return;
     const { piece, share } = cut(canvas, field, CONTEXT, MOST_PIXELS);
-    const [left, top, width, height] = share.map((value) => `${100 * value}%`);
     const mark = html("span");
-    Object.assign(mark.style, { left, top, width, height });
+    layOver(mark, share);
     figure.style.setProperty("--ratio", piece.width / piece.height);
     figure.replaceChildren(piece, field.isCell ? mark : "");
     const loupe = figure.parentElement;

@@ -1,14 +1,13 @@
 // A rectangle over a picture. Drag a new one, or move a corner by pointer or by arrow keys.
 
-import { $, $$ } from "../common/dom.js";
+import { $, $$, layOver } from "../common/dom.js";
+import { ARROWS } from "../common/keys.js";
 import { clamp } from "../pad/raster.js";
 import { turned, WHOLE } from "./geometry.js";
 
 // Shares of the picture.
 const KEY_STEP = 0.02;
 const SMALLEST = 0.02; // less is a slip of the hand
-
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Cropper {
   share = WHOLE;
@@ -68,7 +67,6 @@ export class Cropper {
 
   #set(share) {
     this.share = share;
-    const [left, top, width, height] = share.map((value) => `${100 * value}%`);
-    Object.assign($(".selection", this.root).style, { left, top, width, height });
+    layOver($(".selection", this.root), share);
   }
 }

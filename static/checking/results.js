@@ -1,12 +1,12 @@
 // A sheet's fields as buttons: lines of text for numbers, a grid for each table.
 // They are one stop for Tab. Arrow keys move among them, and typing starts a correction.
 
-import { html } from "../common/dom.js";
+import { heading, html } from "../common/dom.js";
+import { ARROWS } from "../common/keys.js";
 import { sentence } from "../common/words.js";
 import { canvasOf, cut } from "./pictures.js";
 
 const WORDS_PICTURE = [320, 80]; // pixels at most
-const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 export class Results {
   #tables = null;
@@ -72,15 +72,14 @@ export class Results {
   }
 
   #grid({ rows, doubt }, at, count) {
-    const heading = (scope, number) => Object.assign(html("th", "", number + 1), { scope });
     const cell = (field) =>
       Object.assign(html("td", "", this.#button(field, rows)), {
         rowSpan: field.span[0],
         colSpan: field.span[1],
       });
     const line = (row, number) =>
-      html("tr", "", heading("row", number), ...row.filter((field) => !field.isCovered).map(cell));
-    const head = html("tr", "", html("td"), ...rows[0].map((_, column) => heading("col", column)));
+      html("tr", "", heading("row", number + 1), ...row.filter((field) => !field.isCovered).map(cell));
+    const head = html("tr", "", html("td"), ...rows[0].map((_, column) => heading("col", column + 1)));
     const table = html("table", "grid", html("thead", "", head), html("tbody", "", ...rows.map(line)));
     table.style.setProperty("--columns", rows[0].length);
     table.ariaLabel = `Table ${at + 1}`;
@@ -104,7 +103,7 @@ export class Results {
   #key(event, field, rows) {
     const { key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key in STEPS) this.#moveTo(neighbour(field, rows, STEPS[key]));
+    if (key in ARROWS) this.#moveTo(neighbour(field, rows, ARROWS[key]));
     else if (key === "Backspace" || key === "Delete") this.onChoose(field, "");
     else if (key.length === 1 && key !== " ") this.onChoose(field, key);
     else if (key !== "Escape") return;
@@ -130,7 +129,7 @@ export class Results {
 }
 
 /** The next field in a direction. A position that a merged cell covers stands for that cell. */
-function neighbour({ row, column, span }, rows, [down, across]) {
+function neighbour({ row, column, span }, rows, [across, down]) {
   const y = row + (down > 0 ? span[0] : down);
   const x = Math.min(column + (across > 0 ? span[1] : across), down ? (rows[y]?.length ?? 0) - 1 : Infinity);
   const covers = (field) =>

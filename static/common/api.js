@@ -5,7 +5,7 @@ import { refusal, sentence } from "./words.js";
 
 const SERVER = new URL("../../", import.meta.url);
 const PATIENCE_MS = 60_000; // a large photo on a slow line
-const AWAY = "The server isn't answering. Check that it is running.";
+export const AWAY = "The server isn't answering. Check that it is running.";
 const BUSY = "The server is busy just now.";
 const TIMED_OUT = 408;
 
@@ -42,7 +42,7 @@ function withQuery(path, options) {
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-function posting(body, signal) {
+export function posting(body, signal) {
   const isFile = body instanceof Blob;
   return {
     method: "POST",

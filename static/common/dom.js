@@ -16,6 +16,15 @@ export function svg(tag, attributes) {
   return element;
 }
 
+/** `scope` is "row" or "col". */
+export const heading = (scope, ...children) => Object.assign(html("th", "", ...children), { scope });
+
+/** Lay `element` over a box that is measured in fractions of its parent. */
+export function layOver(element, share) {
+  const [left, top, width, height] = share.map((value) => `${100 * value}%`);
+  Object.assign(element.style, { left, top, width, height });
+}
+
 /** Mark one of `buttons` as pressed, or none if `index` is null. */
 export function press(buttons, index) {
   buttons.forEach((button, at) => button.setAttribute("aria-pressed", at === index));

@@ -3,6 +3,9 @@
 
 import { $$ } from "./dom.js";
 
+/** Each arrow's step, across and down. */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
 export function watchKeys() {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.target.matches?.("input[type=text], input[type=number]")) return;

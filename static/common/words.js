@@ -4,6 +4,9 @@ const WORTH_MENTIONING = 0.02;
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+/** Such as 82K. */
+export const compact = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
 /** Never rounded up to 100%, which no answer deserves. */
 export function percent(share) {
   if (share < 0.99) return `${Math.round(100 * share)}%`;

@@ -1,13 +1,11 @@
 // Compare: every model's answer to the same input, and the switch that turns normalising off.
 
 import { post, ServerError } from "../common/api.js";
-import { $, html } from "../common/dom.js";
+import { $, heading, html } from "../common/dom.js";
 import { Latest } from "../common/latest.js";
 import { Trouble } from "../common/trouble.js";
-import { count, percent } from "../common/words.js";
+import { compact, count, percent } from "../common/words.js";
 import { Panel } from "./panel.js";
-
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 export class Compare extends Panel {
   #cells = new Map();
@@ -77,17 +75,12 @@ export class Compare extends Panel {
   }
 
   #row({ name, description, architecture, parameters, multiply_adds, file_bytes, scores }) {
-    const heading = html(
-      "th",
-      "",
-      ...captioned(name, architecture),
-      html("span", "aside description", description),
-    );
-    heading.scope = "row";
-    const size = html("td", "", ...captioned(compact.format(parameters), "weights"));
+    const about = html("span", "aside description", description);
+    const title = heading("row", ...captioned(name, architecture), about);
+    const size = html("td", "", ...captioned(compact(parameters), "weights"));
     size.title = `${count(multiply_adds, "multiply-add")}, ${count(file_bytes, "byte")} on disk`;
     this.#cells.set(name, html("td", "model-answer"));
-    return html("tr", "", heading, size, html("td", "", ...score(scores)), this.#cells.get(name));
+    return html("tr", "", title, size, html("td", "", ...score(scores)), this.#cells.get(name));
   }
 }
 

@@ -1,7 +1,7 @@
 // In Inside: one neuron's arithmetic, from its inputs and weights to what it passes on.
 
 import { post } from "../common/api.js";
-import { html } from "../common/dom.js";
+import { heading, html } from "../common/dom.js";
 import { Latest } from "../common/latest.js";
 import { columnsFor, paintTiles } from "../common/paint.js";
 import { count, percent } from "../common/words.js";
@@ -88,8 +88,8 @@ export class Neuron {
 const figure = (value) => (Math.abs(value) < 0.0005 ? 0 : value).toFixed(3).replace("-", "−");
 
 function row(kind, label, value) {
-  const heading = Object.assign(html("th", "", label), { scope: "row" });
-  return html("tr", kind, heading, html("td", "", typeof value === "number" ? figure(value) : value));
+  const cell = html("td", "", typeof value === "number" ? figure(value) : value);
+  return html("tr", kind, heading("row", label), cell);
 }
 
 function picture(values, shape, caption, isSigned) {

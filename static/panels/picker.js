@@ -1,9 +1,8 @@
 // Choosing one neuron on a sheet of tiles, by pointer or by keys.
 
-import { html } from "../common/dom.js";
+import { html, layOver } from "../common/dom.js";
+import { ARROWS } from "../common/keys.js";
 import { clamp } from "../pad/raster.js";
-
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Picker {
   #unit = null;
@@ -31,13 +30,10 @@ export class Picker {
     this.marker.hidden = unit === null;
     if (unit === null) return;
     const [{ zoom, stepX, stepY }, [tile, y, x]] = [this.#geometry, this.#place(unit)];
-    const share = (pixels, side) => `${(100 * pixels) / this.canvas[side]}%`;
-    Object.assign(this.marker.style, {
-      left: share((tile % this.columns) * stepX + x * zoom, "width"),
-      top: share(Math.floor(tile / this.columns) * stepY + y * zoom, "height"),
-      width: share(zoom, "width"),
-      height: share(zoom, "height"),
-    });
+    const { width, height } = this.canvas;
+    const left = (tile % this.columns) * stepX + x * zoom;
+    const top = Math.floor(tile / this.columns) * stepY + y * zoom;
+    layOver(this.marker, [left / width, top / height, zoom / width, zoom / height]);
   }
 
   #place(unit) {

@@ -1,6 +1,7 @@
 // Learning curves: for each run, training dashed and validation solid, against the images seen.
 
 import { $, svg } from "../common/dom.js";
+import { compact } from "../common/words.js";
 import { score } from "./run.js";
 
 const MARGIN = { left: 38, right: 12, top: 8, bottom: 20 };
@@ -8,7 +9,6 @@ const PARTS = ["training", "validation"];
 const GUESSING_LOSS = 2.5; // a little over ln 10, where a network starts
 const COMPARABLE = 4; // a run more times longer than this runs off the chart, or it would squash the rest
 const EMPTY_LENGTH = 60_000;
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** Round numbers from 0 to `top`, `most` of them at most. */
 function ticksTo(top, most) {
@@ -92,7 +92,7 @@ export class Chart {
         svg("path", { class: "rule", d: `M${left} ${y(tick)}H${right}` }),
         text(axis.label(tick), left - 6, y(tick) + 4, "end"),
       ]),
-      ...ticksTo(length, 6).map((tick) => text(compact.format(tick), x(tick), bottom + 15, "middle")),
+      ...ticksTo(length, 6).map((tick) => text(compact(tick), x(tick), bottom + 15, "middle")),
     ];
     if (frame) marks.push(svg("path", { class: "moment", d: `M${x(frame.images)} ${top}V${bottom}` }));
 

@@ -1,13 +1,13 @@
 // A finished run's confusion matrix, and the test digits behind whichever cell is chosen.
 
-import { $, $$, html } from "../common/dom.js";
+import { $, $$, heading, html } from "../common/dom.js";
+import { ARROWS } from "../common/keys.js";
 import { Latest } from "../common/latest.js";
 import { count } from "../common/words.js";
 import { digitsOf } from "./service.js";
 import { showDigits } from "./tiles.js";
 
 const DIGITS = 10;
-const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const nameOf = (answer) => (answer < DIGITS ? answer : "no digit");
 
@@ -26,10 +26,10 @@ export class Confusion {
     });
     // The whole matrix is one stop for Tab, and the arrows move within it.
     this.table.addEventListener("keydown", (event) => {
-      if (!MOVES[event.key]) return;
+      if (!ARROWS[event.key]) return;
       event.preventDefault();
-      const [label, answer] = this.#cell.map((place, axis) => place + MOVES[event.key][axis]);
-      this.#buttons[label]?.[answer]?.click();
+      const [[label, answer], [across, down]] = [this.#cell, ARROWS[event.key]];
+      this.#buttons[label + down]?.[answer + across]?.click();
     });
   }
 
@@ -57,10 +57,9 @@ export class Confusion {
         return button;
       }),
     );
-    const heading = (text, scope) => Object.assign(html("th", "", text), { scope });
-    const answers = counts[0].map((_, answer) => heading(answer < DIGITS ? answer : "–", "col"));
+    const answers = counts[0].map((_, answer) => heading("col", answer < DIGITS ? answer : "–"));
     const rows = this.#buttons.map((buttons, label) =>
-      html("tr", "", heading(label, "row"), ...buttons.map((button) => html("td", "", button))),
+      html("tr", "", heading("row", label), ...buttons.map((button) => html("td", "", button))),
     );
     this.table.replaceChildren(this.table.caption, html("tr", "", html("td"), ...answers), ...rows);
     const label = mistakes.findIndex((row) => row.includes(worst));

@@ -1,6 +1,6 @@
 // Every run and saved model, newest first: choose one to look at, or put it on the charts.
 
-import { $, html, say } from "../common/dom.js";
+import { $, heading, html, say } from "../common/dom.js";
 import { percent } from "../common/words.js";
 import { score } from "./run.js";
 
@@ -27,13 +27,12 @@ export class RunList {
     box.addEventListener("change", () => this.onChart(run, box.checked));
     const button = html("button", "", html("b"), html("span", "aside"));
     button.addEventListener("click", () => this.onChoose(run));
-    const heading = Object.assign(html("th", "", button), { scope: "row" });
     const guess = html("td", "run-guess", html("b"), " ", html("span", "aside"));
     const row = html(
       "tr",
       "",
       html("td", "", html("label", "", box)),
-      heading,
+      heading("row", button),
       html("td", "run-score"),
       guess,
     );

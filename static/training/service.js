@@ -1,9 +1,7 @@
 // The Train view's calls to the server. Its refusals are written for people, so they are shown whole.
 
-import { ServerError } from "../common/api.js";
+import { AWAY, posting, ServerError } from "../common/api.js";
 import { sentence } from "../common/words.js";
-
-const AWAY = "The server isn't answering. Check that it is running.";
 
 export const modelPath = (name) => `models/${encodeURIComponent(name)}`;
 
@@ -36,13 +34,6 @@ async function* batchesIn(reader) {
     yield lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice(5)));
   }
 }
-
-const posting = (body, signal) => ({
-  method: "POST",
-  headers: { "Content-Type": "application/json" },
-  body: JSON.stringify(body),
-  signal,
-});
 
 const away = () => Promise.reject(new ServerError(AWAY));
 

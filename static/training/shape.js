@@ -1,10 +1,8 @@
 // A network's shape as a row of small figures: a stack of maps, or a column of neurons.
 
 import { $, html } from "../common/dom.js";
-import { count } from "../common/words.js";
+import { compact, count } from "../common/words.js";
 import { SIDE } from "../pad/raster.js";
-
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 export function showShape(root, layers) {
   const input = { name: "input", shape: [1, SIDE, SIDE], parameters: 0 };
@@ -12,7 +10,7 @@ export function showShape(root, layers) {
   $("ol", root).replaceChildren(...[input, ...layers].map(figureOf));
   $("figcaption", root).replaceChildren(
     html("b", "", count(total("parameters"), "weight")),
-    ` · ${compact.format(total("multiply_adds"))} multiply-adds a digit`,
+    ` · ${compact(total("multiply_adds"))} multiply-adds a digit`,
   );
 }
 
