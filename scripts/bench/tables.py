@@ -17,13 +17,15 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageOps
 from timing import PEERS, report
 
 import digitpad
 from digitpad.system.threads import configure_process
+from samples import encode
 from table_accuracy import MEASURED_SEED, Score
-from table_samples import Cells, generated, photographed
+from table_samples import Cells, TableSample, filled_sheet, generated, photographed
 
 PIXELS = 12_000_000
 
@@ -33,6 +35,11 @@ def enlarged(photo: bytes, path: Path) -> Path:
     zoom = math.sqrt(PIXELS / math.prod(image.size))
     image.resize([round(side * zoom) for side in image.size]).save(path, quality=90)
     return path
+
+
+def flat(check: Path, seed: int) -> TableSample:
+    page, cells = filled_sheet(check, np.random.default_rng(seed))
+    return encode(page), cells
 
 
 def ours(path: Path) -> Cells:
@@ -46,7 +53,9 @@ def as_cell(text: str) -> dict[str, str]:
     return {"text": "?" if re.search(r"[^\W\d]", text) else text.replace(" ", ""), "status": ""}
 
 
-def compare(readers: dict[str, Callable[[Path], Cells]], photos: list[tuple[Path, Cells]]) -> None:
+def compare(
+    title: str, readers: dict[str, Callable[[Path], Cells]], photos: list[tuple[Path, Cells]]
+) -> None:
     times: dict[str, list[float]] = {name: [] for name in readers}
     scores = {name: Score() for name in readers}
     for read in readers.values():
@@ -57,7 +66,7 @@ def compare(readers: dict[str, Callable[[Path], Cells]], photos: list[tuple[Path
             rows = read(path)
             times[name].append(time.perf_counter() - start)
             scores[name].add(truth, [list(map(as_cell, row)) for row in rows])
-    report("A 12-megapixel photo of a table, s", times)
+    report(f"{title}, 12 megapixels, s", times)
     for name, score in scores.items():
         print(
             f"{name}: {score.right_shape} of {score.photos} with the right shape, "
@@ -71,11 +80,15 @@ def main() -> None:
     parser.add_argument("python")
     options = parser.parse_args()
     configure_process()
-    samples = [
-        *photographed(options.check, "tables"),
-        *photographed(options.check, "grids", 3),
-        *generated(options.check, 3, MEASURED_SEED),
-    ]
+    sets = {
+        "A photo of a table": [
+            *photographed(options.check, "tables"),
+            *photographed(options.check, "grids", 3),
+            *generated(options.check, 3, MEASURED_SEED),
+        ],
+        # img2table needs straight rules, so only on these do both sides do the whole job.
+        "A flat table": [flat(options.check, MEASURED_SEED + number) for number in range(5)],
+    }
     command = [options.python, PEERS / "img2table_photos.py"]
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -86,11 +99,12 @@ def main() -> None:
             print(path, file=peer.stdin, flush=True)
             return json.loads(peer.stdout.readline())
 
-        photos = [
-            (enlarged(photo, Path(folder, f"{index}.jpg")), truth)
-            for index, (photo, truth) in enumerate(samples)
-        ]
-        compare({"digitpad": ours, "img2table with RapidOCR": theirs}, photos)
+        for title, samples in sets.items():
+            photos = [
+                (enlarged(photo, Path(folder, f"{index}.jpg")), truth)
+                for index, (photo, truth) in enumerate(samples)
+            ]
+            compare(title, {"digitpad": ours, "img2table with RapidOCR": theirs}, photos)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from digitpad.reading.bands import WIDE_GAP, read_band
 from digitpad.reading.measures import (
     drop_empty_ends,
@@ -19,11 +21,12 @@ from digitpad.reading.unread import doubt_strays, is_unread, note_unread
 from digitpad.reading.verdict import count_digits, is_clear
 from digitpad.vision.blots import Blot, weight_of, writing_height
 from digitpad.vision.decode import Pixels
-from digitpad.vision.lines import extent_of, find_lines, find_lines_in_cell
+from digitpad.vision.lines import Page, extent_of, find_lines, find_lines_in_cell
 from digitpad.vision.marks import Box, edges_of
 from digitpad.vision.strips import HEIGHT, SMALL_FIELD, Band
 
 FIELD_HEIGHT = 3.5  # times its writing: a picture no taller is one field, to be seen whole
+ONE_LINE = 1.5 * HEIGHT  # pixels: a lower picture has no room for two
 FLATTEST = 100  # width over height, of a picture that is seen whole
 MINOR = 0.4  # of the writing's height: specks, or what shows of a neighbouring line
 
@@ -36,7 +39,11 @@ class Rows(NamedTuple):
 
 def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
     """`reach` is wider than any stroke. Ink in the `rim` of a table's cell is its neighbours'."""
-    page = (find_lines_in_cell if rim else find_lines)(grey, reach)
+    if not rim and len(grey) < ONE_LINE and fits_a_strip(grey):
+        # The network sees it all at about its own size, so there is nothing to find.
+        page = Page(grey, np.eye(2, 3), [])
+    else:
+        page = (find_lines_in_cell if rim else find_lines)(grey, reach)
     height, width = page.grey.shape
     inside = Box(rim, rim, width - 2 * rim, height - 2 * rim)
     lines = [own for line in page.lines if (own := [b for b in line if inside.holds(b.box)])]
@@ -44,7 +51,7 @@ def read_page(grey: Pixels, reach: int, reader: Reader, rim: int = 0) -> Rows:
     lines = [line for line in lines if not is_minor(line, size, height)]
     blots = [blot for line in lines for blot in line]
 
-    whole = (rim or is_one_field(lines, size, height)) and height / 4 < width < FLATTEST * height
+    whole = (rim > 0 or is_one_field(lines, size, height)) and fits_a_strip(page.grey)
     passages, blank_chance = read_lines(page.grey, lines, reader, whole)
     inked = edges_of([blot.box for blot in blots])
     for passage in passages:
@@ -94,6 +101,11 @@ def read_lines(
     return passages, blank_chance
 
 
+def fits_a_strip(grey: Pixels) -> bool:
+    height, width = grey.shape
+    return bool(height / 4 < width < FLATTEST * height)
+
+
 def has_writing(line: list[Blot]) -> bool:
     return any(blot.is_writing for blot in line)
 
@@ -107,7 +119,7 @@ def is_minor(line: list[Blot], size: float, picture_height: int) -> bool:
 
 
 def is_one_field(lines: list[list[Blot]], size: float, picture_height: int) -> bool:
-    if picture_height < 1.5 * HEIGHT:  # no room for two lines
+    if picture_height < ONE_LINE:
         return True
     written = [extent_of(main_blots(line)) for line in lines if has_writing(line)]
     if any(box.shared_rows(written[0]) < 0.3 * box.height for box in written):
