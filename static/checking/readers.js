@@ -4,6 +4,8 @@ import { post } from "../common/api.js";
 import { linePicture } from "../pad/raster.js";
 import { editedPicture } from "./pictures.js";
 
+const STRIP = 2; // the picture of a page that is more times longer than wide may be too small to read
+
 export async function readLines(sheet, signal) {
   const { length, drawing } = sheet;
   if (drawing) {
@@ -29,11 +31,16 @@ export async function readTables(sheet, signal) {
   };
 }
 
-/** Once the user has said which way is up, the server must not choose another. */
 async function question(sheet) {
-  if (sheet.edit) return { input: await editedPicture(sheet), options: { rotation: 0 } };
-  return { input: sheet.file, options: { page: sheet.page } };
+  const { edit, file, page, pages, picture, size } = sheet;
+  // Once the user has said which way is up, the server must not choose another.
+  if (edit) return { input: await editedPicture(sheet), options: { rotation: 0 } };
+  // A page's picture spares sending the whole document again.
+  if (pages > 1 && size && !isStrip(size)) return { input: picture, options: {} };
+  return { input: file, options: { page } };
 }
+
+const isStrip = (size) => Math.max(...size) > STRIP * Math.min(...size);
 
 /** Words in a column of numbers may be a number unread, unless they stand in a heading above them. */
 function withSuspects(rows) {

@@ -13,6 +13,8 @@ export class Sheet {
   pages = 1;
   /** The page as the server sees it, before any turn or crop. */
   picture = null;
+  /** The page's own width and height, which `picture` may fall short of. */
+  size = null;
   /** The pad's content, for a drawing. */
   drawing = null;
   /** The user's `{turn, crop}`. The crop is a share of the unturned page. */

@@ -165,13 +165,13 @@ export class Stack {
   }
 
   /** A file's first picture tells how many more pages it has. */
-  #unfold(sheet, { picture, pages }) {
+  #unfold(sheet, { picture, pages, size }) {
     const { source, file, pages: known } = sheet;
     const more = Array.from(
       { length: pages - known },
       (_, at) => new Sheet(source, { file, pages, page: at + 2 }),
     );
-    Object.assign(sheet, { picture, pages });
+    Object.assign(sheet, { picture, pages, size });
     this.sheets = inOrder([...this.sheets, ...more]);
   }
 }

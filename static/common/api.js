@@ -29,10 +29,11 @@ export function post(path, input, options, signal) {
 
 /** One page of a file, as the server sees it: browsers show few formats, and some sideways. */
 export function pictureOf(file, page, signal) {
-  return request(withQuery("picture", { page }), posting(file, signal), async (response) => ({
-    picture: await response.blob(),
-    pages: Number(response.headers.get("X-Page-Count")),
-  }));
+  return request(withQuery("picture", { page }), posting(file, signal), async (response) => {
+    const header = (name) => Number(response.headers.get(`X-Page-${name}`));
+    const size = [header("Width"), header("Height")];
+    return { picture: await response.blob(), pages: header("Count"), size };
+  });
 }
 
 export const workbookOf = (tables) => request("workbook", posting({ tables }), (response) => response.blob());

@@ -1,6 +1,7 @@
 // The four ways files arrive: the file picker, the camera, a drop and a paste.
 
 import { $, $$ } from "./dom.js";
+import { isTyping } from "./keys.js";
 
 export function watchForFiles(onFiles) {
   const take = (event, files) => {
@@ -31,7 +32,11 @@ export function watchForFiles(onFiles) {
     highlight(false);
     take(event, event.dataTransfer.files);
   });
-  addEventListener("paste", (event) => take(event, event.clipboardData.files));
+  addEventListener("paste", (event) => {
+    const { files, types } = event.clipboardData;
+    // A spreadsheet copies a picture of a cell along with its text.
+    if (!(isTyping(event) && types.includes("text/plain"))) take(event, files);
+  });
 }
 
 function pick(input, button) {

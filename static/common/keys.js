@@ -6,9 +6,11 @@ import { $$ } from "./dom.js";
 /** Each arrow's step, across and down. */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+export const isTyping = ({ target }) => target.matches?.("input[type=text], input[type=number]");
+
 export function watchKeys() {
   addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.target.matches?.("input[type=text], input[type=number]")) return;
+    if (event.defaultPrevented || isTyping(event)) return;
     const pressed = combination(event);
     const control = $$("[aria-keyshortcuts]").find(
       (element) =>

@@ -129,7 +129,9 @@ export class Pad {
     if (event.pointerId !== this.#press?.first.pointerId) return;
     const { inks } = this.#press;
     this.#press = null;
-    if (inks) this.onChange(false);
+    if (!inks) return;
+    this.content = { ...this.content }; // the stroke grew in place, which whoever stored it cannot tell
+    this.onChange(false);
   }
 
   /** The pad may have changed shape since the last stroke: widen the frame to fill it again. */

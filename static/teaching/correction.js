@@ -52,6 +52,7 @@ export class Correction {
       }
       await handOf([{ digit, pixels }], null); // one that the server refuses would spoil all the others
       this.examples.add(digit, pixels);
+      $(".verdict").scrollIntoView({ block: "nearest" }); // on a phone the choices pushed it off the top
       announce(`Learnt as ${named(digit)}`);
     } catch (error) {
       if (!(error instanceof ServerError)) throw error;

@@ -1,6 +1,7 @@
 // The Train view is built when it is first opened, so it costs the first screen nothing.
 
-import { $ } from "../common/dom.js";
+import { AWAY } from "../common/api.js";
+import { $, html } from "../common/dom.js";
 
 export class TrainView {
   #built = null;
@@ -20,10 +21,19 @@ export class TrainView {
   }
 
   async #enter() {
-    this.#built ??= import("./studio.js").then(({ Studio }) => {
-      this.root.append($("template", this.root).content);
-      return new Studio();
-    });
-    (await this.#built).refresh();
+    this.#built ??= import("./studio.js").then(
+      ({ Studio }) => {
+        this.root.append($("template", this.root).content);
+        return new Studio();
+      },
+      () => this.#sayAway(),
+    );
+    (await this.#built)?.refresh();
+  }
+
+  /** A browser remembers that a module failed, so only a reload can help. */
+  #sayAway() {
+    const notice = html("p", "notice trouble", `${AWAY} Then reload this page.`);
+    this.root.append(Object.assign(notice, { role: "alert" }));
   }
 }

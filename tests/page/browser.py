@@ -35,8 +35,10 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 # Playwright hears from Firefox of neither a request's body nor a download.
 KEEP_NOTES = """{
     const send = fetch;
+    window.uploads = [];
     window.fetch = (url, options) => {
         if (`${url}`.includes("/predict")) window.lastPredicted = options.body;
+        if (options?.body instanceof Blob) uploads.push([`${url}`, options.body.size]);
         return send(url, options);
     };
     const link = URL.createObjectURL;
@@ -46,6 +48,13 @@ READ_CLIPBOARD = """async kind => {
     const [item] = await navigator.clipboard.read({ unsanitized: ["text/html"] });
     return item.types.includes(kind) ? (await item.getType(kind)).text() : "";
 }"""
+# A transaction waits for the earlier ones, and this one counts the records that they left.
+COUNT_RECORDS = """view => new Promise(resolve => {
+    indexedDB.open(`digitpad ${view}`).onsuccess = ({ target: { result } }) => {
+        const counting = result.transaction("records").objectStore("records").count();
+        counting.onsuccess = () => resolve(counting.result);
+    };
+})"""
 
 
 def chromium_only(reason: str) -> pytest.MarkDecorator:
@@ -174,6 +183,15 @@ class Visitor:
         """The API paths that the page has asked for, in order."""
         fetches = [request for request in self.requests if request.resource_type == "fetch"]
         return [urlsplit(request.url).path.rpartition("/")[2] for request in fetches]
+
+    def uploads_of(self, contents: bytes) -> list[str]:
+        """The requests that carried a file of this size, in order."""
+        uploads = self.page.evaluate("uploads")
+        return [url.rpartition("/")[2] for url, size in uploads if size == len(contents)]
+
+    def stored_records(self, view: str) -> int:
+        """How many the browser keeps for a view, once its writes are done."""
+        return self.page.evaluate(COUNT_RECORDS, view)
 
     def last_posted(self) -> np.ndarray:
         return np.reshape(self.page.evaluate("JSON.parse(lastPredicted).pixels"), (28, 28))

@@ -4,6 +4,11 @@ from playwright.sync_api import expect
 
 from tests.page.handwriting import encoded, image_file, picture, placed, written
 
+COPY_AS_A_SPREADSHEET_DOES = """([text, picture]) => navigator.clipboard.write([new ClipboardItem({
+    "text/plain": new Blob([text], { type: "text/plain" }),
+    "image/png": new Blob([new Uint8Array(picture)], { type: "image/png" }),
+})])"""
+
 
 def text(visitor):
     return visitor.page.locator("#number-text")
@@ -141,11 +146,17 @@ def test_backspace_on_a_chosen_number_edits_it_and_never_removes_the_photo(write
     expect(writer.view.locator(".paper canvas")).to_be_visible()
 
 
-def test_a_question_mark_can_be_typed_over(writer):
+def test_a_question_mark_can_be_typed_or_pasted_over(writer):
     writer.choose_file(image_file("70   X", size=(900, 240)))
     expect(writer.fields).to_have_text(["70", "?"])
     writer.correct(writer.fields.last, "kg")
     assert writer.copied() == "70 kg"
+
+    writer.page.evaluate(COPY_AS_A_SPREADSHEET_DOES, ["lb", list(image_file("7"))])
+    writer.fields.last.click()
+    writer.entry.press("ControlOrMeta+V")
+    expect(writer.entry).to_have_value("lb")
+    assert writer.called().count("picture") == 1
 
 
 def test_a_correction_stays_with_its_ink_until_that_ink_changes(writer):
@@ -165,6 +176,13 @@ def test_a_correction_stays_with_its_ink_until_that_ink_changes(writer):
     expect(writer.fields).to_have_text(["76", "30"])
     expect(writer.ink).to_have_count(len(strokes) - 1)
 
+    writer.trace(strokes[2:3])
+    expect(writer.fields).to_have_text(["707", "30"])
+    whole_stroke = writer.ink.last.get_attribute("d")
+    writer.stored_records("number")
+    writer.page.reload()
+    expect(writer.ink.last).to_have_attribute("d", whole_stroke)
+
 
 def test_each_page_of_a_document_is_a_row_of_the_csv(writer):
     pages = encoded(picture("707"), "PDF", save_all=True, append_images=[picture("30")])
@@ -178,6 +196,15 @@ def test_each_page_of_a_document_is_a_row_of_the_csv(writer):
         '"meters.pdf#page=1","0707","ok"',
         '"meters.pdf#page=2","30","ok"',
     ]
+
+
+def test_a_long_strip_in_a_document_is_read_at_its_full_size(writer):
+    strip = picture("707", size=(3600, 240))
+    document = encoded(strip, "TIFF", save_all=True, append_images=[picture("30")])
+    writer.choose_file(document, "strips.tif")
+    expect(writer.page.get_by_role("button", name="strips.tif, page 2")).to_be_visible()
+    writer.settle()
+    assert writer.uploads_of(document) == ["picture?page=1", "read?page=1", "picture?page=2"]
 
 
 def test_rotate_overrules_the_servers_turn(writer):

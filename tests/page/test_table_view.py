@@ -16,13 +16,6 @@ from tests.page.handwriting import CELL, encoded, image_file, table_picture
 
 MARKS = [["70", "34", "407"], ["43", "", "30"], ["37", "X", "74"]]
 MORE = [["X", "X"], ["47", "73"], ["30", "40"]]
-# A transaction waits for the earlier ones, and this one counts the records that they left.
-WRITES_DONE = """() => new Promise(resolve => {
-    indexedDB.open("digitpad table").onsuccess = ({ target: { result } }) => {
-        const counting = result.transaction("records").objectStore("records").count();
-        counting.onsuccess = () => resolve(counting.result);
-    };
-})"""
 
 
 def as_read(rows):
@@ -54,6 +47,7 @@ def test_from_a_two_page_pdf_through_a_correction_to_a_workbook(clerk):
     assert list(first.values)[:2] == [(70, 34, 407), (43, None, 30)]
     assert list(second.values)[1:] == [(47, 73), (12.5, 40)]
     assert second["A3"].fill.fill_type is None
+    assert clerk.uploads_of(pdf) == ["picture?page=1", "picture?page=2"]
 
 
 def test_a_cell_of_words_shows_its_picture_here_and_in_the_workbook(marker):
@@ -154,14 +148,14 @@ def test_checked_fields_download_as_a_folder_to_train_on(marker, cli, tmp_path):
 
 def test_corrections_survive_a_reload_and_a_second_tab_until_they_are_cleared(marker):
     def reload(visitor):
-        visitor.page.evaluate(WRITES_DONE)
+        visitor.stored_records("table")
         visitor.page.reload()
 
     marker.correct(cell(marker, 0, 0), "71")
-    marker.page.evaluate(WRITES_DONE)
+    marker.stored_records("table")
     other = Visitor(marker.page.context.new_page(), marker.page.url)
     other.correct(cell(other, 0, 1), "35")
-    other.page.evaluate(WRITES_DONE)
+    other.stored_records("table")
     marker.correct(cell(marker, 0, 2), "408")
     marker.requests.clear()
     reload(marker)
@@ -169,7 +163,7 @@ def test_corrections_survive_a_reload_and_a_second_tab_until_they_are_cleared(ma
     expect(marker.view.locator(".paper canvas")).to_be_visible()
     assert marker.called() == []
     marker.click("Clear")
-    assert marker.page.evaluate(WRITES_DONE) == 0
+    assert marker.stored_records("table") == 0
     marker.click("Undo")
     reload(marker)
     expect(cell(marker, 0, 0)).to_have_text("71")

@@ -88,4 +88,5 @@ def test_on_a_phone_that_stores_nothing(visit):
     expect(phone.ink).to_have_count(1)
     teach(phone, "3")
     expect(phone.prediction).to_have_text("3")
+    expect(phone.page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
     expect(phone.page.locator("#taught")).to_contain_text("Download them to keep them")

@@ -151,3 +151,9 @@ def test_where_training_is_off_the_view_says_why(visit, start_server):
     visitor.page.get_by_role("link", name="Train").click()
     expect(visitor.view.get_by_role("alert")).to_contain_text("DIGITPAD_TRAINING=1")
     expect(visitor.page.locator("#train")).to_be_hidden()
+
+
+def test_with_the_server_away_the_view_says_so(visitor):
+    visitor.page.context.set_offline(True)
+    visitor.page.get_by_role("link", name="Train").click()
+    expect(visitor.view.get_by_role("alert")).to_contain_text("The server isn't answering")
