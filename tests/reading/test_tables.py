@@ -7,6 +7,7 @@ from digitpad.errors import DigitpadError
 from digitpad.reading.tables import NO_TABLE, Cell, read_tables, table_status
 from digitpad.vision.grids import turned
 from table_samples import MARKS, printed_document, printed_table
+from tests.pictures import ink_of
 
 
 def texts(table):
@@ -85,3 +86,13 @@ def test_a_fibre_in_an_empty_cell_is_no_number():
     picture = printed_table(MARKS)
     cv2.line(picture, (370, 316), (369, 324), 215, 2)
     assert texts(read_tables(picture).pages[0].tables[0]) == EXPECTED
+
+
+@pytest.mark.parametrize("text", ["7", "38", "1.5"])
+@pytest.mark.parametrize("darkness", [0.15, 0.2, 0.3])
+def test_pencil_among_bold_entries_is_read_or_flagged(text, darkness):
+    picture = printed_table(MARKS)
+    ink = cv2.GaussianBlur(np.pad(ink_of(text, 24, pen=0.1), 4), (0, 0), 1.3)
+    picture[300 : 300 + len(ink), 340 : 340 + ink.shape[1]] = 255 * (1 - darkness * ink / ink.max())
+    cell = read_tables(picture).pages[0].tables[0].rows[2][1]
+    assert cell.text == text or cell.status == "unsure"

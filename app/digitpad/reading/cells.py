@@ -22,8 +22,8 @@ from digitpad.vision.decode import Pixels
 from digitpad.vision.marks import Box
 
 INSIDE = 0.16  # of a crop's shorter side: ink nearer to its edge is a border, or beyond one
-SHOW_THROUGH = 0.25  # of the other cells' boldness: a doubtful mark this slight is not writing
-SPECK = 0.4  # of that again: nor is this one, however well it reads
+SHOW_THROUGH = 0.25  # of the other cells' boldness: a doubtful mark this slight is seldom writing
+SPECK = 0.4  # of that again: this one never is, however well it reads
 FEWEST_TO_COMPARE = 5
 RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
 
@@ -64,7 +64,10 @@ def as_slight(field: Field, share: float) -> Field:
     """A mark far slighter than the table's writing. Enlarged, even a fibre reads clearly as a 1."""
     if field.status == "ok" and share > SPECK:
         return replace(field, status="unsure", confidence=min(field.confidence, share))
-    return replace(field, text="", status="blank", confidence=1 - share / 2, alternatives=[])
+    empty = replace(field, text="", status="blank", confidence=1 - share / 2, alternatives=[])
+    if count_digits(field.text) and share > SPECK:  # likelier a stain, but it may be pencil
+        return replace(empty, status="unsure", alternatives=[Alternative(field.text, share / 2)])
+    return empty
 
 
 def read_crop(crop: Pixels, reader: Reader) -> Rows:
