@@ -1,23 +1,18 @@
-"""Training, side by side with PyTorch; or, with --textbook, with a per-example loop."""
+"""Training, side by side with PyTorch."""
 
 import argparse
 import sys
 import tempfile
-from collections import defaultdict, deque
-from dataclasses import replace
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean, median
 
 import numpy as np
-from timing import PEERS, in_turn, print_kernel, report, run, seconds
+from timing import PEERS, print_kernel, report, run, seconds
 
 from digitpad.data import mnist
-from digitpad.data.dataset import Dataset
 from digitpad.models import weights
 from digitpad.models.model import Model
-from digitpad.training.digit_course import DigitCourse
-from digitpad.training.recipes import RECIPES
-from digitpad.training.train import run_epochs
 from harness import DIGITPAD
 
 RIVALS = {
@@ -58,50 +53,10 @@ def print_share_of_peak(model: Model, loop_seconds: float) -> None:
     print(f"{reached / 1e9:.0f} of a peak of {peak / 1e9:.0f} GFLOP/s: {reached / peak:.0%}")
 
 
-def per_example_epoch(data: Dataset) -> None:
-    """The `sigmoid` recipe as textbooks write it: backpropagation for one column at a time."""
-    rng = np.random.default_rng(0)
-    matrices = [rng.normal(size=(100, 784)) / 28, rng.normal(size=(10, 100)) / 10]
-    biases = [rng.normal(size=(100, 1)), rng.normal(size=(10, 1))]
-    columns, targets = data.pictures.reshape(-1, 784, 1) / 255, np.eye(10)[data.labels, :, None]
-    for start in range(0, len(data), 10):
-        sums = [np.zeros_like(parameter) for parameter in matrices + biases]
-        for x, target in zip(columns[start : start + 10], targets[start : start + 10], strict=True):
-            hidden = 1 / (1 + np.exp(-(matrices[0] @ x + biases[0])))
-            output = 1 / (1 + np.exp(-(matrices[1] @ hidden + biases[1])))
-            late = (output - target) * output * (1 - output)
-            early = matrices[1].T @ late * hidden * (1 - hidden)
-            gradients = np.dot(early, x.T), np.dot(late, hidden.T), early, late
-            sums = [total + gradient for total, gradient in zip(sums, gradients, strict=True)]
-        for parameter, total in zip(matrices + biases, sums, strict=True):
-            parameter -= 0.3 * total
-
-
-def race_sigmoid(data: Dataset) -> None:
-    recipe, rng = replace(RECIPES["sigmoid"], epochs=1), np.random.default_rng(0)
-
-    def ours() -> None:
-        network = recipe.build(10, rng)
-        deque(run_epochs(network, DigitCourse(network, recipe, data, data[:0], rng)), maxlen=0)
-
-    contenders = {
-        "ours": ours,
-        "Per-example NumPy loop": lambda: per_example_epoch(data),
-    }
-    timed = {
-        name: lambda work=work: 1e6 * seconds(work) / len(data) for name, work in contenders.items()
-    }
-    report("`sigmoid`, µs an image", in_turn(5, timed))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--textbook", action="store_true")
     args = parser.parse_args()
     print_kernel()
-    if args.textbook:
-        race_sigmoid(mnist.load(mnist.locate(), "train")[:10_000])
-    else:
-        with tempfile.TemporaryDirectory() as folder:
-            race_to_99(mnist.locate(), Path(folder) / "quick.npz", args.seeds)
+    with tempfile.TemporaryDirectory() as folder:
+        race_to_99(mnist.locate(), Path(folder) / "quick.npz", args.seeds)

@@ -34,9 +34,8 @@ def run(options: Namespace) -> int:
         tables = read_tables(picture.source, reader)
         if copies:
             annotate_tables(picture.source, tables.pages[0], copies[picture.name])
-        return tables, output.sheets_of(picture, tables.pages[0]) if is_workbook(
-            options.out
-        ) else []
+        sheets = output.sheets_of(picture, tables.pages[0]) if is_workbook(options.out) else []
+        return tables, sheets
 
     results = each_input(read_one, inputs)
     records = as_records(inputs, (r if isinstance(r, DigitpadError) else r[0] for r in results))

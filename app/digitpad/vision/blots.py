@@ -7,9 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from digitpad.errors import TooLarge
 from digitpad.vision.decode import Pixels
-from digitpad.vision.marks import MAX_MARKS, Box
+from digitpad.vision.marks import Box, refuse_if_busy
 from digitpad.vision.paper import FAINTEST, square
 
 PALEST = 0.16  # of the darkest writing; anything paler is the paper's own
@@ -113,10 +112,7 @@ def blots_in(ink: Pixels, with_rules: Pixels) -> list[Blot]:
     firm = ink > max(1.5 * faint, 1.5 * FAINTEST)
     np.maximum.at(peaks, labels[firm].astype(int), ink[firm])
     wanted = np.flatnonzero(peaks * (stats[:, 2:4].max(axis=1) > LEAST_HEIGHT))
-    if len(wanted) > MAX_MARKS or stats[wanted, 2] @ stats[wanted, 3].astype(float) > 20 * ink.size:
-        raise TooLarge(
-            f"the picture is too busy to be handwriting: the limit is {MAX_MARKS:,} marks"
-        )
+    refuse_if_busy(stats[wanted], ink.size)
     blots = []
     for label in wanted.tolist():
         box, peak = Box(*stats[label, :4].tolist()), int(peaks[label])

@@ -127,20 +127,22 @@ def connected_marks(strength: Pixels, faint: float, firm: float, least: int = 1)
     wanted = stats[:, cv2.CC_STAT_AREA] >= least
     wanted &= np.bincount(labels[strength >= firm], minlength=count) > 0
     wanted[0] = False
-    # Nested shapes have boxes far larger than their ink, and each costs its box in memory.
-    if (
-        wanted.sum() > MAX_MARKS
-        or stats[wanted, 2] @ stats[wanted, 3].astype(float) > 20 * inked.size
-    ):
-        raise TooLarge(
-            f"the picture is too busy to be handwriting: the limit is {MAX_MARKS:,} marks"
-        )
+    refuse_if_busy(stats[wanted], inked.size)
     marks = []
     for label in np.flatnonzero(wanted).tolist():
         box = Box(*stats[label, :4].tolist())
         ink = strength[box.region] * (labels[box.region] == label)
         marks.append(Mark(Box(box.x + whole.x, box.y + whole.y, box.width, box.height), ink))
     return marks
+
+
+def refuse_if_busy(stats: Pixels, pixels: int) -> None:
+    """`stats` has OpenCV's row for each mark of a picture of so many `pixels`."""
+    # Nested shapes have boxes far larger than their ink, and each costs its box in memory.
+    if len(stats) > MAX_MARKS or stats[:, 2] @ stats[:, 3].astype(float) > 20 * pixels:
+        raise TooLarge(
+            f"the picture is too busy to be handwriting: the limit is {MAX_MARKS:,} marks"
+        )
 
 
 def typical(marks: Sequence[Mark], values: Sequence[float]) -> float:
