@@ -1,7 +1,7 @@
 import re
+from functools import partial
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 LETTERS = {
@@ -20,11 +20,12 @@ def hint_for(visitor, draw):
     return visitor.page.locator("#several")
 
 
-@pytest.mark.parametrize("letter", LETTERS)
-def test_a_letter_is_not_counted_as_digits(visitor, letter):
-    strokes = visitor.on_screen([np.array(stroke) for stroke in LETTERS[letter]])
-    expect(hint_for(visitor, lambda: visitor.trace(strokes))).to_be_hidden()
-    expect(visitor.prediction).not_to_contain_text(re.compile(r"\d"))
+def test_a_letter_is_not_counted_as_digits(visitor):
+    for letter, shape in LETTERS.items():
+        strokes = visitor.on_screen([np.array(stroke) for stroke in shape])
+        expect(hint_for(visitor, partial(visitor.trace, strokes)), letter).to_be_hidden()
+        expect(visitor.prediction, letter).not_to_contain_text(re.compile(r"\d"))
+        visitor.click("Clear")
 
 
 def test_ten_is_two_digits_and_not_a_zero(visitor):
