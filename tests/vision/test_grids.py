@@ -126,6 +126,12 @@ def test_a_table_drawn_on_squared_paper():
     assert [grid.shape for grid in find_grids(filled(sheet))] == [(6, 4)]
 
 
+def test_a_strip_cut_from_squared_paper_is_no_table():
+    strip = np.full((215, 800), 255, np.uint8)
+    strip[2::42] = strip[:, 20::42] = 150
+    assert find_grids(strip) == []
+
+
 def test_ruled_paper_and_one_row_of_boxes_are_no_tables():
     writing = filled(Sheet.blank([300], [100] * 4))
     lined = writing.copy()

@@ -119,7 +119,8 @@ def is_paper(view: View, frame: Frame, x: Pixels, y: Pixels) -> bool:
     """Whether this is the paper's own ruling: endless squares, or lines that writing ignores."""
     heights, widths = np.median(np.diff(y, axis=0), axis=1), np.median(np.diff(x, axis=1), axis=0)
     squares = len(widths) > 2 and are_alike(np.concatenate([heights, widths]))
-    if squares and (frame.open_sides > 2 or min(len(heights), len(widths)) >= SQUARED_PAPER):
+    side = (max if frame.cut else min)(len(heights), len(widths))  # what is cut may go on
+    if squares and (frame.open_sides > 2 or side >= SQUARED_PAPER):
         return True
     inner = np.pad(np.ones(len(heights) - 1, bool), 1)
     return (squares or frame.open_sides > 1) and are_ignored(view, frame.level, inner, x)
