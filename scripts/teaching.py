@@ -90,15 +90,19 @@ def main() -> None:
     letters = list(samples.drawn(check, "letters"))
     shapes = {name: symbols(args.data, name) for name in SYMBOLS}
     shapes |= {letter: files(letters, letter) for letter in LETTERS}
-    print("| Shape | Learnt | Worst trial | `ok` | Digits changed | Doodles changed ", end="")
-    print("| Either turned `ok` | Teaching |\n|---" + "|--:" * 7 + "|")
+    print(
+        "| Shape | Pictures | Learnt | Worst trial | `ok` | Digits changed | Doodles changed ",
+        end="",
+    )
+    print("| Either turned `ok` | Teaching |\n|---" + "|--:" * 8 + "|")
     for name, sources in shapes.items():
         shape, rng = Pictures(classifier, sources), np.random.default_rng(0)
         trials = np.array([trial(shape, others, rng) for _ in range(args.trials)])
         seconds, learnt, ok, digits, digits_ok, doodles, doodles_ok = trials.mean(axis=0)
         print(
-            f"| {name} | {learnt:.1%} | {trials[:, 1].min():.0%} | {ok:.0%} | {digits:.2%} "
-            f"| {doodles:.2%} | {(digits_ok + doodles_ok) / 2:.2%} | {1000 * seconds:.0f} ms |"
+            f"| {name} | {len(sources)} | {learnt:.1%} | {trials[:, 1].min():.0%} | {ok:.0%} "
+            f"| {digits:.2%} | {doodles:.2%} | {(digits_ok + doodles_ok) / 2:.2%} "
+            f"| {1000 * seconds:.0f} ms |"
         )
 
 
