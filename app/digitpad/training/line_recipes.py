@@ -60,7 +60,7 @@ NUMBERS = LineRecipe(
     "numbers",
     "A convolutional network that reads whole lines, trained with CTC on generated handwriting",
     epochs=20,
-    epoch_steps=800,
+    epoch_steps=700,
     shards=6,
     optimiser="steady-muon",
     rate=0.02,

@@ -184,8 +184,8 @@ def print_form(form: Form, writing: Writing, gaps: list[float]) -> float:
     elif kind < 0.61:
         form.underline()
     elif kind < 0.73:
-        form.ruling(squared=kind < 0.685)
-        return chance.triangular(0.08, 0.8, 0.2)
+        form.ruling(squared=kind < 0.69)
+        return chance.triangular(0.08, 0.95, 0.2)
     elif kind < 0.77:
         form.margin()
     return chance.choice(

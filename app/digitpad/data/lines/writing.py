@@ -74,7 +74,7 @@ class Writer:
         self.ragged = chance.random() < 0.24 and not self.printed  # no two digits of one size
         pressures = [0.1, 0.25, 0.3] if self.ragged else [0, 0, 0.1, 0.1, 0.3]
         self.uneven = 0 if self.printed else chance.choice(pressures)
-        self.plain_ones = chance.random() < 0.2 and not self.printed
+        self.plain_ones = chance.random() < (0.35 if self.ragged else 0.2) and not self.printed
         self.small_zeros = chance.random() < 0.3 and not self.printed
         self.hurried_zeros = chance.random() < 0.3 and not self.printed and self.gap < 0.4
 
@@ -156,7 +156,9 @@ class Writer:
         if character in "14579" and chance.random() < 0.15 * self.mess:  # a tail below the line
             tall *= chance.uniform(1.1, 1.35)
         if chance.random() < (0.45 if self.ragged else 0.04 * self.mess):  # smaller than the rest
-            smaller = chance.uniform(0.45 if self.ragged and character != "1" else 0.62, 0.9)
+            # A tiny 1 close to its neighbour would pass for that digit's upstroke.
+            may_be_tiny = self.ragged and (character != "1" or self.gap > 0.15)
+            smaller = chance.uniform(0.43 if may_be_tiny else 0.62, 0.9)
             y += tall * (1 - smaller) * chance.choice([1, chance.random()])
             tall, wide = tall * smaller, wide * smaller
         if character == "1":  # stretched, it would be a 7
