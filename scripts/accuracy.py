@@ -25,13 +25,13 @@ NO_DIGITS = ("doodles", "letters", "several digits")
 class Answers:
     pairs: list[tuple[dict[str, Any], str]]  # each answer, with the truth
 
-    def __add__(self, other: "Answers") -> "Answers":
+    def __add__(self, other: Answers) -> Answers:
         return Answers(self.pairs + other.pairs)
 
     def __len__(self) -> int:
         return len(self.pairs)
 
-    def where(self, keep: Any) -> "Answers":
+    def where(self, keep: Any) -> Answers:
         return Answers([pair for pair in self.pairs if keep(*pair)])
 
     def share(self, keep: Any) -> float:

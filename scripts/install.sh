@@ -2,19 +2,21 @@
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
+recent='import sys; sys.exit(sys.version_info < (3, 14))'
 
 find_python() {
-    for python in ${PYTHON:-} python3 python3.14 python3.13 python3.12 python3.11 python; do
-        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    # 3.14 comes first for ONNX Runtime, without which the tests of the export are skipped.
+    for python in ${PYTHON:-} python3.14 python3 python3.15 python; do
+        if "$python" -c "$recent" 2>/dev/null; then
             return
         fi
     done
-    echo "digitpad needs Python 3.11 or newer: install it, or name it in PYTHON" >&2
+    echo "digitpad needs Python 3.14 or newer: install it, or name it in PYTHON" >&2
     exit 1
 }
 
 install() {
-    if ! "$venv/bin/python" -c 'import pip' 2>/dev/null; then
+    if ! "$venv/bin/python" -c "import pip; $recent" 2>/dev/null; then
         find_python
         "$python" -m venv --clear "$venv" >&2 || {
             echo "could not make $venv (Debian and Ubuntu need the python3-venv package)" >&2

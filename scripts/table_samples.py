@@ -54,7 +54,7 @@ class Sheet:
     paper: np.ndarray
 
     @classmethod
-    def blank(cls, widths, heights, margin: int = 120) -> "Sheet":
+    def blank(cls, widths, heights, margin: int = 120) -> Sheet:
         xs, ys = (margin + np.cumsum([0, *sizes]).astype(int) for sizes in (widths, heights))
         return cls(xs, ys, np.full((ys[-1] + margin, xs[-1] + margin), 255, np.uint8))
 

@@ -41,7 +41,7 @@ class Pictures:
 
     def answers_with(self, hand: str) -> list[Prediction]:
         correct = self.classifier.hand_of(hand).correct_at
-        return list(map(correct, self.points, self.digits, self.answers))
+        return list(map(correct, self.points, self.digits, self.answers, strict=True))
 
     def changes(self, hand: str) -> tuple[float, float]:
         """The share whose digit or status changes, and the share that changes to `ok`."""

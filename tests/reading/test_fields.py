@@ -22,7 +22,7 @@ def read(ink, **options):
 
 def passage(**chances):
     texts = (name.strip("_").replace("p", ".").replace("c", ",") for name in chances)
-    return Passage(list(map(Guess, texts, chances.values())), [])
+    return Passage(list(map(Guess, texts, chances.values(), strict=True)), [])
 
 
 def test_every_case(cases):

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from digitpad.system.output_kinds import ONNX
 from digitpad.system.outputs import check_outputs
 from digitpad.training.replay import made_up
 
-PixelRange: TypeAlias = tuple[float, float]
+type PixelRange = tuple[float, float]
 
 USUAL_RANGES: list[PixelRange] = [(0, 1), (0, 255), (-1, 1)]
 TRIAL_PICTURES = 800  # about half are digits

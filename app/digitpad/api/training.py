@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from tqdm import tqdm
 
@@ -29,7 +29,7 @@ from digitpad.training.plan import recipe_of
 from digitpad.training.run import CHART_POINTS, report_writer, run
 from digitpad.training.scores import Evaluation
 
-Place: TypeAlias = str | os.PathLike[str]
+type Place = str | os.PathLike[str]
 
 QUIET_SECONDS = 3  # a shorter run shows no progress bar
 DATA_WANTED = (
@@ -145,9 +145,7 @@ def source_of(data: Any, name: str = "your arrays") -> Dataset | Splits:
     raise DigitpadError(DATA_WANTED)
 
 
-def follow(
-    events: Generator[Event, None, None], watch: Callable[[Event], object]
-) -> Finished[Evaluation]:
+def follow(events: Generator[Event], watch: Callable[[Event], object]) -> Finished[Evaluation]:
     bar = tqdm(desc="Training", leave=False, delay=QUIET_SECONDS, mininterval=1)
     with closing(events), bar:
         for event in events:

@@ -65,7 +65,7 @@ def has_digit_folders(folder: Path) -> bool:
     return any(next(folder.glob(f"{above}[0-9]/"), None) for above in ("", "*/"))
 
 
-def print_line_scores(model: "Model", path: Path, options: Namespace) -> None:
+def print_line_scores(model: Model, path: Path, options: Namespace) -> None:
     from digitpad.data.labelled import load_labelled
     from digitpad.reading.reader import Reader
     from digitpad.training.line_scores import evaluate_lines
@@ -78,18 +78,18 @@ def print_line_scores(model: "Model", path: Path, options: Namespace) -> None:
     print(json.dumps(evaluation.summary()) if options.json else f"Accuracy: {evaluation}")
 
 
-def load_with_progress(path: Path) -> "Dataset":
+def load_with_progress(path: Path) -> Dataset:
     from digitpad.data.sources import load_data
 
     return load_data(path, partial(progress, title="Loading"), say)
 
 
-def report_writer(path: Path | None) -> Callable[[str, "Model", "Evaluation"], None]:
+def report_writer(path: Path | None) -> Callable[[str, Model, Evaluation], None]:
     from digitpad.training import run as training
 
     write_report = training.report_writer(path)
 
-    def write(name: str, model: "Model", evaluation: "Evaluation") -> None:
+    def write(name: str, model: Model, evaluation: Evaluation) -> None:
         write_report(name, model, evaluation)
         if path:
             say(f"Saved {path}")

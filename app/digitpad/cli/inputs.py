@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from digitpad.cli.progress import progress, say, shown
 from digitpad.errors import DigitpadError, is_out_of_memory
@@ -21,8 +20,6 @@ from digitpad.vision.documents import (
     pages_of,
     select_page,
 )
-
-Result = TypeVar("Result")
 
 STANDARD_INPUT = Path("-")
 NO_MEMORY = "there is not enough memory for this picture"
@@ -93,7 +90,9 @@ def pages_in(path: Path) -> list[Input]:
         return [Input(path, path, NO_MEMORY if is_out_of_memory(error) else str(error))]
 
 
-def each_input(work: Callable[[Input], Result], inputs: Inputs) -> list[Result | DigitpadError]:
+def each_input[Result](
+    work: Callable[[Input], Result], inputs: Inputs
+) -> list[Result | DigitpadError]:
     """Each picture's result, or its error: one bad picture does not stop the rest."""
     pictures = inputs.pictures
     attempts: Iterator[Result | DigitpadError]
@@ -111,7 +110,7 @@ def each_input(work: Callable[[Input], Result], inputs: Inputs) -> list[Result |
     return results
 
 
-def attempt(work: Callable[[Input], Result], picture: Input) -> Result | DigitpadError:
+def attempt[Result](work: Callable[[Input], Result], picture: Input) -> Result | DigitpadError:
     if picture.error:
         return DigitpadError(picture.error)
     try:

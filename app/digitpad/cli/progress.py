@@ -3,18 +3,15 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 LOG_INTERVAL = 60  # seconds
 
 tqdm.monitor_interval = 0  # its monitor is a thread, beside which workers could not be forked
 
 
-def progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
     """A bar in a terminal. In a log, a line now and then and one at the end."""
     if total < 2 or sys.stderr.isatty():
         yield from tqdm(items, title, total, leave=False, disable=total < 2)

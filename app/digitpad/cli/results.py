@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 
@@ -15,7 +15,7 @@ from digitpad.errors import DigitpadError
 from digitpad.system.outputs import is_stream, replacing
 from digitpad.system.workbook import WORKBOOK, Sheet, write_workbook
 
-Record: TypeAlias = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def as_records(inputs: Inputs, results: Iterable[object]) -> list[Record]:

@@ -83,4 +83,4 @@ def print_tables(record: Record) -> None:
         rows = [[starred(cell.text or "_", cell.status) for cell in row] for row in table.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
-            print(" ", "  ".join(map(str.ljust, row, widths)).rstrip())
+            print(" ", "  ".join(map(str.ljust, row, widths, strict=True)).rstrip())

@@ -23,9 +23,7 @@ QUICK_EPOCH = 0.5  # seconds
 FEW_EPOCHS = 30
 
 
-def watch(
-    events: Generator[Event, None, None], compared: Callable[[Compared], None] = print
-) -> Finished[Any]:
+def watch(events: Generator[Event], compared: Callable[[Compared], None] = print) -> Finished[Any]:
     """Follow a run to its end, with a progress bar and lines for its epochs."""
     bar: Iterator[int] = iter(())
     shown = 0  # the last epoch that got a line

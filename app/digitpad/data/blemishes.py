@@ -17,7 +17,7 @@ def out_of_focus(mark: Mark, rng: Rng) -> Mark:
     soft = cv2.GaussianBlur(ink.astype(np.float32), (0, 0), rng.uniform(1, 1.9) * scale)
     pressure = cv2.resize(rng.uniform(0.6, 1, (5, 5)), soft.shape[::-1])
     soft = soft * pressure + rng.normal(0, 0.02 * soft.max(), soft.shape)
-    soft *= 255 / soft.max()
+    soft = soft * (255 / soft.max())
     return at_full_strength(trim((soft * (soft > rng.uniform(40, 70))).astype(np.uint8)))
 
 

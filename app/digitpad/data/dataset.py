@@ -26,7 +26,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, which: Any) -> "Dataset":
+    def __getitem__(self, which: Any) -> Dataset:
         return Dataset(self.name, self.pictures[which], self.labels[which], self.several[which])
 
     def __repr__(self) -> str:
@@ -42,16 +42,16 @@ class Dataset:
         """Those with no example, as in "5, 6"."""
         return ", ".join(str(digit) for digit in range(10) if digit not in self.labels)
 
-    def shuffled(self) -> "Dataset":
+    def shuffled(self) -> Dataset:
         """In a fixed random order, so that every run holds back the same images."""
         return self[np.random.default_rng(0).permutation(len(self))]
 
-    def hold_back(self) -> tuple["Dataset", "Dataset"]:
+    def hold_back(self) -> tuple[Dataset, Dataset]:
         """The first images for training, and the last for validation."""
         held_back = max(round(VALIDATION_SHARE * len(self)), min(len(self) // 5, 50))
         return self[: len(self) - held_back], self[len(self) - held_back :]
 
-    def without(self, other: "Dataset") -> "Dataset":
+    def without(self, other: Dataset) -> Dataset:
         """Those images that have no exact copy in `other`."""
         unseen = {picture.tobytes(): index for index, picture in enumerate(self.pictures)}
         for picture in other.pictures:

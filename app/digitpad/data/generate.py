@@ -135,7 +135,7 @@ def doodle_on_a_stick(doodles: Dataset, digits: Dataset, rng: Rng) -> Example:
 def several_digits(real: Dataset, rng: Rng) -> Example:
     row = [any_digit(real, rng)[0]]
     for _ in range(rng.choice([1, 1, 1, 1, 1, 2, 2, 4])):
-        gap = rng.choice([-2, -1, 0, 1, 4, 8, 16])
+        gap = int(rng.choice([-2, -1, 0, 1, 4, 8, 16]))
         following = any_digit(real, rng)[0]
         if row[-1].box.width < 16 and following.box.width < 16:
             gap = max(gap, 5)  # two thin 1s that touch would look like one

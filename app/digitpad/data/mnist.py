@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,7 @@ LARGEST_DOWNLOAD = 20_000_000
 CRC32 = {"train": 0x68EBC432, "test": 0x2483B59D}
 
 # Told a file's name, the bytes that have come, and its size, which is 0 until it is known.
-Progress: TypeAlias = Callable[[str, int, int], None]
+type Progress = Callable[[str, int, int], None]
 
 
 class Splits(NamedTuple):
@@ -193,7 +193,7 @@ def fetch(name: str, mirrors: Sequence[str], progress: Progress) -> bytes:
         except httpx.HTTPError as error:
             causes.append(str(error).split("\n")[0] or type(error).__name__)
             continue
-        except (ImportError, ValueError, OSError, httpx.InvalidURL):
+        except ImportError, ValueError, OSError, httpx.InvalidURL:
             # httpx raises these over its settings. Their text may hold the proxy's password.
             causes.append("the proxy or certificate set in the environment cannot be used")
             continue

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -16,8 +15,8 @@ from digitpad.system.folders import walk
 from digitpad.vision.documents import SUFFIXES, pages_of
 from digitpad.vision.normalise import Digit, normalise
 
-Pages: TypeAlias = list[Digit | None]
-Progress: TypeAlias = Callable[[Iterable[Pages], int], Iterable[Pages]]  # given files and how many
+type Pages = list[Digit | None]
+type Progress = Callable[[Iterable[Pages], int], Iterable[Pages]]  # given files and how many
 
 LABELS = {str(digit): digit for digit in range(10)} | {"none": NOT_A_DIGIT}
 BLANK = Digit(np.zeros((SIDE, SIDE), np.uint8))

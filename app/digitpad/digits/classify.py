@@ -46,7 +46,7 @@ class Classifier:
     ) -> list[Prediction]:
         taught = self.hand_of(hand)
         digits = [prepare(source, normalize) for source in sources]
-        return list(map(taught.correct, digits, self.predict(digits)))
+        return list(map(taught.correct, digits, self.predict(digits), strict=True))
 
     def teach(self, examples: Iterable[tuple[Source, int | None]]) -> str:
         """A `hand` for `classify`, from pictures and their digits, with None for no digit."""

@@ -82,11 +82,11 @@ class Hand:
 
     @classmethod
     @cache
-    def empty(cls) -> "Hand":
+    def empty(cls) -> Hand:
         return cls(np.zeros(0, EXAMPLE), np.zeros((0, likeness.DIMENSIONS)), Calibration())
 
     @classmethod
-    def from_text(cls, text: str, model: bytes, calibration: Calibration) -> "Hand":
+    def from_text(cls, text: str, model: bytes, calibration: Calibration) -> Hand:
         content = content_of(text)
         if content[:FINGERPRINT_BYTES] != fingerprint(model):
             raise DigitpadError("`hand` was taught to other weights: teach its examples again")
@@ -178,7 +178,7 @@ def as_text(content: bytes) -> str:
 def content_of(text: str) -> bytes:
     try:
         content = base64.urlsafe_b64decode(text[:LONGEST_TEXT])[:-CHECKSUM_BYTES]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DigitpadError(DAMAGED) from None
     if as_text(content) != text or len(content) < FINGERPRINT_BYTES:
         raise DigitpadError(DAMAGED)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from digitpad.models.model import NOT_A_DIGIT, Calibration
 from digitpad.nn.layers import Array
 from digitpad.nn.losses import softmax
 
-Status: TypeAlias = Literal["ok", "unsure", "not_a_digit", "blank"]
+type Status = Literal["ok", "unsure", "not_a_digit", "blank"]
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """A dense network's weights as tutorials keep them, turned into layers of ours."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from digitpad.errors import DigitpadError
 from digitpad.models.model import NOT_A_DIGIT, SIDE
 from digitpad.nn.layers import Array, Dense
 
-Layout: TypeAlias = Literal["W @ x", "x @ W"]  # a neuron's weights are a row, or a column
+type Layout = Literal["W @ x", "x @ W"]  # a neuron's weights are a row, or a column
 
 LAYOUTS: tuple[Layout, ...] = ("W @ x", "x @ W")
 WANTED = "pass [(w1, b1), (w2, b2), ...]: each layer's weights and biases, from first to last"

@@ -48,7 +48,7 @@ class ModelFolder:
         try:
             path = self.file_for(name)
             status = path.stat()
-        except (DigitpadError, OSError):
+        except DigitpadError, OSError:
             self.seen.pop(name, None)
             return None
         stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

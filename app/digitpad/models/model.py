@@ -1,12 +1,12 @@
 """A trained network, with what it is for and how far to trust it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from digitpad.errors import DigitpadError
 from digitpad.nn.network import Network
 
-TaskName: TypeAlias = Literal["digit", "line"]
+type TaskName = Literal["digit", "line"]
 
 SIDE = 28  # of MNIST's pictures
 NOT_A_DIGIT = 10  # the class after the digits, in networks that have eleven outputs

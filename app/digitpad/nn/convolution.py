@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
 from digitpad.nn.layers import Array, Layer, Rng, Step, row_sums
 
-Pair: TypeAlias = int | Sequence[int]  # down and across, or one number for both
+type Pair = int | Sequence[int]  # down and across, or one number for both
 WIDEST_PATCH = 64  # pixels; so that no setting can ask for a vast padding
 
 
@@ -35,7 +34,7 @@ class Convolution(Layer):
     def parameters(self) -> list[Array]:
         return [self.weights, self.bias]
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         filters, _, *size = self.weights.shape
         top, left = both(self.padding)
         padded = pad(x, top, left)
@@ -69,7 +68,7 @@ class MaxPool(Layer):
 
     across: bool = True  # False halves the height alone, for a line whose width is precious
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         rows = larger_of(x, np.s_[:, :-1:2], np.s_[:, 1::2])
         if not self.across:
             return rows

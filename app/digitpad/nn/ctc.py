@@ -11,7 +11,7 @@ Logits are (classes, columns, batch). A text is a sequence of classes, with no b
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from digitpad.nn.losses import log_softmax
 BLANK = 0
 NEVER = -1e30  # the log of zero, but safe to subtract from itself
 
-Text: TypeAlias = Sequence[int]
+type Text = Sequence[int]
 
 
 class Alignment(NamedTuple):

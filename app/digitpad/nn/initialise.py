@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from digitpad.nn.convolution import Convolution, Pair, both
 from digitpad.nn.layers import Array, BatchNorm, Dense, Rng
 
 # From a neuron's number of inputs to the standard deviations of its weights and of its bias.
-Spread: TypeAlias = Callable[[int], tuple[float, float]]
+type Spread = Callable[[int], tuple[float, float]]
 
 SPREADS: dict[str, Spread] = {
     "he": lambda inputs: (math.sqrt(2 / inputs), 0),  # the 2 makes up for the half ReLU drops

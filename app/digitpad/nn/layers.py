@@ -12,13 +12,13 @@ the gradient of the loss with respect to the layer's output.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Rng: TypeAlias = "np.random.Generator"
+type Array = NDArray[Any]
+type Rng = "np.random.Generator"
 
 
 class Step(NamedTuple):
@@ -33,7 +33,7 @@ class Layer(ABC):
     """Subclasses are dataclasses; their fields are what a weights file stores."""
 
     @abstractmethod
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         """Run the layer. `rng` is for any random choices; inference makes none."""
 
     def forward_training(self, x: Array, rng: Rng) -> Step:
@@ -57,7 +57,7 @@ class Dense(Layer):
     def parameters(self) -> list[Array]:
         return [self.weights, self.bias]
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         columns = x.reshape(-1, x.shape[-1])
         y = self.weights @ columns
         y += self.bias[:, None]
@@ -72,7 +72,7 @@ class Dense(Layer):
 class ReLU(Layer):
     """Passes positive values and silences the rest."""
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         y = x.clip(0, np.inf)  # max(x, 0), three times as fast as `np.maximum` does it
         return Step(y, lambda dy: dy * (x > 0))
 
@@ -81,7 +81,7 @@ class ReLU(Layer):
 class Sigmoid(Layer):
     """Squashes values into 0 to 1."""
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         y = 0.5 + 0.5 * np.tanh(0.5 * x)  # equals 1 / (1 + exp(-x)), and cannot overflow
         return Step(y, lambda dy: dy * y * (1 - y))
 
@@ -90,7 +90,7 @@ class Sigmoid(Layer):
 class Tanh(Layer):
     """Squashes values into -1 to 1: a sigmoid that is centred on 0."""
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         y = np.tanh(x)
         return Step(y, lambda dy: dy * (1 - y * y))
 
@@ -101,7 +101,7 @@ class Scale(Layer):
 
     factor: float
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         return Step(x * self.factor, lambda dy: dy * self.factor)
 
 
@@ -111,7 +111,7 @@ class Dropout(Layer):
 
     rate: float
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         return Step(x, lambda dy: dy)
 
     def forward_training(self, x: Array, rng: Rng) -> Step:
@@ -142,7 +142,7 @@ class BatchNorm(Layer):
         rows = x.reshape(len(x), -1)
         self.mean[:], self.variance[:] = rows.mean(axis=1), rows.var(axis=1)
 
-    def forward(self, x: Array, rng: "Rng | None" = None) -> Step:
+    def forward(self, x: Array, rng: Rng | None = None) -> Step:
         return self.normalise(x, training=False)
 
     def forward_training(self, x: Array, rng: Rng) -> Step:

@@ -5,13 +5,12 @@ squashing, and returns the mean over the batch with its gradient. Targets have t
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
 from digitpad.nn.layers import Array, Sigmoid
 
-Loss: TypeAlias = Callable[[Array, Array], tuple[float, Array]]
+type Loss = Callable[[Array, Array], tuple[float, Array]]
 
 
 def log_softmax(logits: Array) -> Array:

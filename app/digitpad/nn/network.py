@@ -67,7 +67,7 @@ class Network:
                 layer.measure(x)
             x = layer.forward(x).output
 
-    def for_inference(self) -> "Network":
+    def for_inference(self) -> Network:
         """The same function in fewer steps: no dropout, and batch norms merged into the weights."""
         layers: list[Layer] = []
         for layer in self.layers:

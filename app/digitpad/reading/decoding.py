@@ -104,7 +104,7 @@ def characters_at(look: Look, text: str, weights: Array) -> list[Character]:
     for word in re.finditer(r"\?", text):  # a word is wider than any one column can see
         own = look.boxes[:, shares[word.start()] > 0.3 * shares[word.start()].max()]
         boxes[word.start(), ::2] = own[0].min(), own[2].max()
-    return list(map(Character, text, boxes, shares @ look.probabilities.T))
+    return list(map(Character, text, boxes, shares @ look.probabilities.T, strict=True))
 
 
 def text_of(characters: Sequence[Character]) -> str:

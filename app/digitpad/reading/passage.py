@@ -29,14 +29,14 @@ class Passage:
     to_picture: Array = field(default_factory=lambda: np.eye(3))  # for its boxes: a homography
 
     @classmethod
-    def likeliest(cls, guesses: list[Guess], look: Look, apart: float = 1) -> "Passage":
+    def likeliest(cls, guesses: list[Guess], look: Look, apart: float = 1) -> Passage:
         passage = cls(guesses, [], look, apart)
         doubtful_blank = not guesses[0].text and guesses[0].chance < SURELY_BLANK
         passage.choose(guesses[1] if doubtful_blank and len(guesses) > 1 else guesses[0])
         return passage
 
     @classmethod
-    def unread(cls, box: Box) -> "Passage":
+    def unread(cls, box: Box) -> Passage:
         corners = np.array([box.x, box.y, box.right, box.bottom], float)
         return cls([Guess("?", 1)], [Character("?", corners, np.zeros(0))])
 
@@ -52,7 +52,7 @@ class Passage:
         weighed = chances * odds
         weighed *= chances.sum() / max(weighed.sum(), 1e-12)
         chosen = self.text
-        guesses = map(Guess, (guess.text for guess in self.guesses), weighed.tolist())
+        guesses = map(Guess, (guess.text for guess in self.guesses), weighed.tolist(), strict=True)
         self.guesses = sorted(guesses, key=usefulness, reverse=True)
         best = next(guess for guess in self.guesses if guess.text)
         if best.text != chosen or best is not self.guesses[0]:

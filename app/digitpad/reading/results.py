@@ -1,13 +1,13 @@
 """What a reading holds."""
 
 from dataclasses import dataclass, field
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 from digitpad.digits.verdict import Status
 from digitpad.display import as_html, in_notebook
 from digitpad.vision.arrays import Pixels
 
-Rectangle: TypeAlias = tuple[int, int, int, int]
+type Rectangle = tuple[int, int, int, int]
 
 
 @dataclass

@@ -8,7 +8,7 @@ import logging
 import math
 import re
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from fastapi import HTTPException
@@ -28,8 +28,6 @@ from digitpad.server.schemas import (
     Parcel,
     Upload,
 )
-
-Schema = TypeVar("Schema", bound=BaseModel)
 
 NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
@@ -86,7 +84,7 @@ def parcel_in(document: Any) -> Parcel:
     return Parcel(picture.upload(), picture.hand)
 
 
-def validated(schema: type[Schema], document: Any) -> Schema:
+def validated[Schema: BaseModel](schema: type[Schema], document: Any) -> Schema:
     try:
         return schema.model_validate(document)
     except ValidationError as error:

@@ -3,7 +3,7 @@
 import base64
 from dataclasses import is_dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,8 +15,6 @@ from digitpad.server.schemas import JsonBatch, JsonExamples, JsonPicture
 from digitpad.vision.marks import trim
 from digitpad.vision.normalise import to_mnist_form
 from digitpad.vision.strokes import draw
-
-Answer = TypeVar("Answer", bound=type)
 
 ERRORS = {
     400: "The body is empty, malformed or cut short",
@@ -37,7 +35,7 @@ class BatchForm(BaseModel):
     file: list[bytes] = Field(description="One part for each picture", max_length=MAX_ITEMS)
 
 
-def described(answer: Answer) -> Answer:
+def described[Answer: type](answer: Answer) -> Answer:
     """A dataclass whose attribute docstrings, and those of its parts, become its descriptions."""
     return with_config(
         use_attribute_docstrings=True,

@@ -50,8 +50,8 @@ class Connection(HttpToolsProtocol):
             self.header_clock.cancel()
             self.header_clock = None
 
-    def data_received(self, data: bytes) -> None:
-        if b"h2c\r\n" in data[:1024]:
+    def data_received(self, data: bytes | memoryview) -> None:
+        if b"h2c\r\n" in bytes(data[:1024]):
             data = HTTP2_OFFER.sub(rb"\1", data)
         self.header_bytes += len(data)
         super().data_received(data)

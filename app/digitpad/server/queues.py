@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeVar
 
 import anyio
 from fastapi import Request
@@ -16,8 +15,6 @@ from digitpad.server.errors import busy
 from digitpad.server.limits import LARGE_PICTURE
 from digitpad.vision.documents import Source, count_pixels, pages_of
 
-Result = TypeVar("Result")
-
 
 class JobQueue:
     """Threads behind a queue of bounded length. Only the event loop touches the count."""
@@ -26,7 +23,7 @@ class JobQueue:
         self.threads = anyio.CapacityLimiter(threads)
         self.room = length
 
-    async def run(self, job: Callable[[], Result], request: Request) -> Result:
+    async def run[Result](self, job: Callable[[], Result], request: Request) -> Result:
         """`request`'s body must have been read. If its client leaves, a waiting job is dropped."""
         if self.room <= 0:
             raise busy()

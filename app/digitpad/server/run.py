@@ -73,7 +73,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise DigitpadError(f"cannot listen on {host} port {port}: {cause}") from error
 
 
-def shared_folder() -> "tempfile.TemporaryDirectory[str]":
+def shared_folder() -> tempfile.TemporaryDirectory[str]:
     """For the workers' metrics and lock. Shared memory is writable even under a read-only root."""
     memory = Path("/dev/shm")
     return tempfile.TemporaryDirectory(

@@ -2,7 +2,7 @@
 
 import base64
 from itertools import chain
-from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -24,18 +24,17 @@ from digitpad.server.limits import MAX_ITEMS
 from digitpad.vision.arrays import Pixels, from_numbers
 from digitpad.vision.strokes import NOT_STROKES, Sketch
 
-Upload: TypeAlias = Pixels | bytes | Sketch  # never text, which the Python API takes for a path
+type Upload = Pixels | bytes | Sketch  # never text, which the Python API takes for a path
 
-Element = TypeVar("Element")
-Several: TypeAlias = Annotated[list[Element], Field(min_length=1, fail_fast=True)]
+type Several[Element] = Annotated[list[Element], Field(min_length=1, fail_fast=True)]
 # Whole numbers come first, since they are by far the quickest to make into an array.
-Numbers: TypeAlias = Annotated[
+type Numbers = Annotated[
     Several[int] | Several[float] | Several[Several[int]] | Several[Several[float]],
     Field(union_mode="left_to_right"),
 ]
-Point: TypeAlias = Annotated[list[float], Field(min_length=2, max_length=2)]
-Stroke: TypeAlias = Annotated[list[Point], Field(fail_fast=True)]
-HandText: TypeAlias = Annotated[
+type Point = Annotated[list[float], Field(min_length=2, max_length=2)]
+type Stroke = Annotated[list[Point], Field(fail_fast=True)]
+type HandText = Annotated[
     str | None, Field(description="From `/teach`, for the same model. Only digit routes use it.")
 ]
 
@@ -141,7 +140,7 @@ def as_array(pixels: list[Any]) -> Pixels:
         pixels = list(chain.from_iterable(pixels))
     try:
         array = np.frombuffer(bytearray(pixels), np.uint8)
-    except (TypeError, ValueError):  # fractions, or numbers out of range
+    except TypeError, ValueError:  # fractions, or numbers out of range
         try:
             array = np.array(pixels, float)
         except OverflowError:

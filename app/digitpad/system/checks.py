@@ -23,7 +23,7 @@ class Number:
                 value = self.kind(given)
                 if math.isfinite(value) and self.least <= value <= self.most:
                     return value
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             pass
         noun = "a whole number" if self.kind is int else "a number"
         bounds = f"from {self.least:g} to {self.most:g}"

@@ -12,15 +12,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import cv2
 
 from digitpad.errors import DigitpadError
 from digitpad.system.threads import configure_process, in_order, in_parallel, usable_cpus
-
-File = TypeVar("File")
-Result = TypeVar("Result")
 
 WORTH_PROCESSES = 2_000  # files that repay starting a new Python for each worker
 MAX_CHUNK = 64  # files sent to a worker at a time
@@ -29,7 +26,7 @@ CHUNKS_PER_WORKER = 16  # enough that the workers finish together
 _work: Callable[[Any], Any]  # in a worker process, which is sent it only once
 
 
-def over_files(
+def over_files[File, Result](
     work: Callable[[File], Result], files: Sequence[File], if_killed: Result | None = None
 ) -> Iterator[Result]:
     """`map`, in order. `if_killed` stands for the result of a file whose worker was killed."""
@@ -45,7 +42,7 @@ def can_fork() -> bool:
     return sys.platform == "linux" and threading.active_count() == 1 and cv2.getNumThreads() == 1
 
 
-def in_processes(
+def in_processes[File, Result](
     work: Callable[[File], Result], files: Sequence[File], if_killed: Result | None = None
 ) -> Iterator[Result]:
     """After a worker is killed, the files that were in hand go one by one, to find the cause."""
@@ -75,7 +72,7 @@ def in_processes(
                 done += 1
 
 
-def in_one_pool(
+def in_one_pool[File, Result](
     work: Callable[[File], Result], files: Sequence[File], workers: int, chunk: int, ahead: int
 ) -> Iterator[Result]:
     from loky import ProcessPoolExecutor  # slow to import
@@ -85,7 +82,7 @@ def in_one_pool(
         pool = ProcessPoolExecutor(
             workers, context=context, initializer=become_worker, initargs=(work, os.getpid())
         )
-    except (OSError, NotImplementedError):  # a sandbox with no shared memory for the pool's locks
+    except OSError, NotImplementedError:  # a sandbox with no shared memory for the pool's locks
         yield from in_parallel(work, files)
         return
     chunks = (files[start : start + chunk] for start in range(0, len(files), chunk))

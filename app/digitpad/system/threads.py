@@ -5,12 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def usable_cpus() -> int:
@@ -52,13 +48,15 @@ def worker_threads() -> Iterator[ThreadPoolExecutor]:
             pool.shutdown(cancel_futures=True)
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """`map` on every CPU, in order, running only a little ahead of the reader."""
     with worker_threads() as pool:
         yield from in_order(pool, work, items, ahead=2 * usable_cpus())
 
 
-def in_order(
+def in_order[Item, Result](
     pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
 ) -> Iterator[Result]:
     """`pool.map`, but with no more than `ahead` items started beyond the one awaited."""

@@ -170,7 +170,7 @@ def is_untouched_workbook(file: BinaryIO) -> bool:
     try:
         with zipfile.ZipFile(file) as archive, archive.open("docProps/core.xml") as properties:
             head = properties.read(HEAD_BYTES)
-    except (zipfile.BadZipFile, KeyError, RuntimeError, zlib.error):
+    except zipfile.BadZipFile, KeyError, RuntimeError, zlib.error:
         return False
     made_and_saved = set(re.findall(rb"<dcterms:(?:created|modified)[^>]*>([^<]*)", head))
     return f"<cp:lastModifiedBy>{AUTHOR}<".encode() in head and len(made_and_saved) == 1

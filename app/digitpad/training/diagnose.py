@@ -29,7 +29,7 @@ def check_learnt(before: Network, after: Network, course: DigitCourse, last: Fig
     data = course.validation if enough else course.training
     data = data[:: math.ceil(len(data) / MOST_TO_JUDGE_BY)]
     score = accuracy(after, data)
-    guessing = np.bincount(data.labels).max() / len(data)
+    guessing = int(np.bincount(data.labels).max()) / len(data)
     if score < 0.5:  # random weights can beat the commonest answer by luck
         guessing = max(guessing, accuracy(before, data))
     if score >= guessing + LEAST_GAIN * (1 - guessing):

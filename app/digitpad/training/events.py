@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from digitpad.errors import DigitpadError
 
 if TYPE_CHECKING:
     from digitpad.models.model import Model
 
-Score = TypeVar("Score")
-Figures: TypeAlias = dict[str, float]
+type Figures = dict[str, float]
 
 
 class Notice(NamedTuple):
@@ -47,7 +46,7 @@ class Snapshot(NamedTuple):
 
     step: int  # 0 for the first, random weights
     epoch: float
-    model: "Model"
+    model: Model
 
 
 class Checkpointed(NamedTuple):
@@ -75,12 +74,12 @@ class Compared(NamedTuple):
         return f"{self.name} ({self.images:,}): {self.before:.2%} before, {self.after:.2%} after"
 
 
-class Finished(NamedTuple, Generic[Score]):
-    model: "Model"
+class Finished[Score](NamedTuple):
+    model: Model
     evaluation: Score  # on held-back examples, or on training data too small to hold any back
 
 
-Event: TypeAlias = (
+type Event = (
     Notice
     | Started
     | Stepped

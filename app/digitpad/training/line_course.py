@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
-from typing import TypeAlias
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from digitpad.training.line_loss import line_loss
 from digitpad.training.loop import Shard
 from digitpad.vision.strips import HEIGHT
 
-Sampler: TypeAlias = Callable[[int, Random], list[Line]]
+type Sampler = Callable[[int, Random], list[Line]]
 
 WIDTHS = (48, 64, 80, 96, 112, 128, 128, 160, 224)
 SHARD_WIDTH = 2048  # of all a shard's lines together, so that every shard is as much work
@@ -38,7 +37,7 @@ class LineCourse:
     glyphs: Glyphs
     held_back: Glyphs  # for validation
     real_lines: Sampler | None = None  # for three shards in four, so that a user's labels prevail
-    coming: Generator[list[Line], None, None] | None = None
+    coming: Generator[list[Line]] | None = None
 
     def shards(self, step: int) -> list[Callable[[], Shard]]:
         # Generating is mostly Python's work, at which the loop's threads would only queue.

@@ -49,7 +49,7 @@ class LineRecipe:
     def generated_lines(self) -> int:
         return self.steps * self.shards * SHARD_LINES
 
-    def for_pictures(self, count: int, exact_rate: bool = False) -> "LineRecipe":
+    def for_pictures(self, count: int, exact_rate: bool = False) -> LineRecipe:
         """Few pictures would soon be learnt by heart, so they get fewer steps, but larger ones."""
         steps = min(max(count // 4, 50), self.epoch_steps)
         larger = 1 if exact_rate else (self.epoch_steps / steps) ** 0.5

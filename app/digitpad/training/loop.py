@@ -79,7 +79,7 @@ class Outcome(NamedTuple):
 
 def descend(
     network: Network, course: Course, descent: Descent, checkpoint: Checkpoint | None = None
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """Train `network` in place, from where `checkpoint` stopped if its file exists."""
     steps, schedule = course.steps, SCHEDULES[descent.schedule]
     optimisers = [OPTIMISERS[descent.optimiser](p, descent.l2) for p in network.parameters]

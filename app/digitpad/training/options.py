@@ -102,7 +102,7 @@ class Options:
             raise DigitpadError("a network cannot be dense only and have convolutions")
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Options":
+    def of(cls, given: Mapping[str, Any]) -> Options:
         """From keywords or JSON. Names may be spelt as on the command line."""
         names = [own.name for own in fields(cls)]
         values: dict[str, Any] = {}

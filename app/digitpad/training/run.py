@@ -27,7 +27,7 @@ def run(
     start: Model | Network | None = None,
     curve_points: int = 1,
     snapshots: bool = False,
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """A whole run, whose last event is `Finished`. Close the generator to cancel it.
 
     `start` is a trained model to tune, or a network to train in place of the recipe's.

@@ -44,8 +44,8 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
     # Allowed on validation data, where some labels are themselves wrong:
     # 1 wrong `ok` in 500 digits, and `ok` for 1 in 200 non-digits.
     ok = max(
-        exceeded_by(confidence[is_digit & (guesses != labels)], is_digit.sum() // 500),
-        exceeded_by(confidence[~is_digit], (~is_digit).sum() // 200),
+        exceeded_by(confidence[is_digit & (guesses != labels)], int(is_digit.sum()) // 500),
+        exceeded_by(confidence[~is_digit], int((~is_digit).sum()) // 200),
     )
     return replace(fitted, ok=min(max(ok, LEAST_OK), 0.995))
 

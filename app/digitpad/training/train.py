@@ -45,7 +45,7 @@ def train(
     exact_epochs: bool = False,
     curve_points: int = 1,
     snapshots: bool = False,
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """A whole run, whose last event is `Finished`. Close the generator to cancel it.
 
     It trains a copy of `own`, if that is given, in place of the recipe's network.

@@ -55,7 +55,7 @@ class Materials:
 
 def train_lines(
     recipe: LineRecipe, materials: Materials, seed: int, checkpoint: Path | None = None
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """A new line reader, from generated lines alone."""
     course = yield from prepare(recipe, materials, seed)
     network = build_line_network(np.random.default_rng(seed))
@@ -77,7 +77,7 @@ def tune_lines(
     materials: Materials,
     seed: int,
     exact_rate: bool = False,
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """`start`, trained further on a user's pictures. Generated lines keep what it knew.
 
     Few pictures get a higher rate than the recipe's, unless `exact_rate` is set.
@@ -133,7 +133,7 @@ def prepare(
 
 def run_course(
     model: Model, course: LineCourse, recipe: LineRecipe, checkpoint: Checkpoint | None
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     yield Notice(f"Network: {describe(model.network, LINE)}")
     descent = Descent(recipe.optimiser, recipe.rate, recipe.schedule, recipe.l2)
     with closing(course), closing(descend(model.network, course, descent, checkpoint)) as events:

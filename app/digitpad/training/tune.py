@@ -41,7 +41,7 @@ def tune(
     seed: int = 0,
     exact_epochs: bool = False,
     curve_points: int = 1,
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """A whole run, whose last event is `Finished`. `test` is only scored, before and after."""
     rng = np.random.default_rng(seed)
     for source in data:

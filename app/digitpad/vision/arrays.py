@@ -1,13 +1,13 @@
 """Pictures as arrays: how large they may be, and how numbers become 8-bit pixels."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.errors import DigitpadError, TooLarge
 
-Pixels: TypeAlias = NDArray[Any]
+type Pixels = NDArray[Any]
 
 MAX_PIXELS = 70_000_000
 MAX_SIDE = 30_000

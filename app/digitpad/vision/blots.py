@@ -78,9 +78,8 @@ def height_of_cut_characters(ink: Pixels, rest: Pixels) -> int:
     ink in `rest`, and no column crosses them more than a few times."""
     inked = (ink > max(FAINTEST, ink.max() // 3)).view(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(inked)
-    kept = np.bincount(labels[rest > ink // 2], minlength=count) / stats[:, cv2.CC_STAT_AREA].clip(
-        1
-    )
+    areas = stats[:, cv2.CC_STAT_AREA].clip(1)
+    kept = np.bincount(labels[rest > ink // 2].astype(int), minlength=count) / areas
     cut = np.flatnonzero((kept[1:] > 0.15) & (kept[1:] < 0.9)) + 1
     for label in sorted(cut.tolist(), key=lambda label: -stats[label, cv2.CC_STAT_HEIGHT])[:20]:
         box = Box(*stats[label, :4].tolist())

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, Protocol, TypeAlias, cast
+from typing import Any, BinaryIO, Literal, Protocol, cast
 
 import numpy as np
 from PIL import Image
@@ -29,7 +29,7 @@ TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 PDF_SIGNATURE = re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-")  # some writers put a BOM or spaces first
 
 
-Format: TypeAlias = Literal["PDF", "TIFF"]
+type Format = Literal["PDF", "TIFF"]
 
 
 class Reader(Protocol):
@@ -73,8 +73,8 @@ class Page:
             return reader(self.format).render(stream, self.frame)
 
 
-Rereadable: TypeAlias = Pixels | list[Any] | Image.Image | File | Page
-Source: TypeAlias = Rereadable | bytearray | memoryview | BinaryIO
+type Rereadable = Pixels | list[Any] | Image.Image | File | Page
+type Source = Rereadable | bytearray | memoryview | BinaryIO
 
 
 def pages_of(source: Source) -> list[Rereadable]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, UnidentifiedImageError
@@ -16,7 +16,7 @@ from PIL import Image, UnidentifiedImageError
 from digitpad.errors import DigitpadError, UnsupportedImage, is_out_of_memory
 from digitpad.vision.arrays import MAX_PIXELS, check_size, too_large
 
-File: TypeAlias = bytes | str | os.PathLike[str]  # its contents, or its path
+type File = bytes | str | os.PathLike[str]  # its contents, or its path
 
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "AVIF")
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
@@ -33,7 +33,7 @@ def honest_errors() -> Iterator[None]:
     """Whatever goes wrong in decoding becomes a DigitpadError or a MemoryError."""
     try:
         yield
-    except (DigitpadError, MemoryError):
+    except DigitpadError, MemoryError:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_large() from error
@@ -85,7 +85,7 @@ def open_image(stream: BinaryIO) -> Image.Image:
 def load_pixels(image: Image.Image, full_size: tuple[int, int]) -> None:
     try:
         image.load()
-    except (OSError, RuntimeError, ValueError):
+    except OSError, RuntimeError, ValueError:
         require_memory(math.prod(full_size))  # a JPEG may need it all, even for a draft
         raise
 

@@ -44,21 +44,21 @@ class Box(NamedTuple):
     def region(self) -> tuple[slice, slice]:
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
-    def shared_columns(self, other: "Box") -> int:
+    def shared_columns(self, other: Box) -> int:
         """Negative when there is a gap between the two; so is `shared_rows`."""
         return min(self.right, other.right) - max(self.x, other.x)
 
-    def shared_rows(self, other: "Box") -> int:
+    def shared_rows(self, other: Box) -> int:
         return min(self.bottom, other.bottom) - max(self.y, other.y)
 
-    def gap(self, other: "Box") -> int:
+    def gap(self, other: Box) -> int:
         return max(0, -self.shared_columns(other), -self.shared_rows(other))
 
-    def within(self, outer: "Box") -> "Box":
+    def within(self, outer: Box) -> Box:
         """The same box, measured from the corner of `outer`."""
         return Box(self.x - outer.x, self.y - outer.y, self.width, self.height)
 
-    def holds(self, other: "Box") -> bool:
+    def holds(self, other: Box) -> bool:
         return self.x <= other.centre_x < self.right and self.y <= other.centre_y < self.bottom
 
 
@@ -125,7 +125,7 @@ def connected_marks(strength: Pixels, faint: float, firm: float, least: int = 1)
     strength = strength[whole.region]
     count, labels, stats, _ = cv2.connectedComponentsWithStats(inked[whole.region])
     wanted = stats[:, cv2.CC_STAT_AREA] >= least
-    wanted &= np.bincount(labels[strength >= firm], minlength=count) > 0
+    wanted &= np.bincount(labels[strength >= firm].astype(int), minlength=count) > 0
     wanted[0] = False
     refuse_if_busy(stats[wanted], inked.size)
     marks = []
@@ -148,5 +148,5 @@ def refuse_if_busy(stats: Pixels, pixels: int) -> None:
 def typical(marks: Sequence[Mark], values: Sequence[float]) -> float:
     """The median of one value per mark, in which specks count for little."""
     order = np.argsort(values)
-    weight = np.cumsum([marks[i].area for i in order])
+    weight = np.cumsum([marks[i].area for i in order.tolist()])
     return values[int(order[np.searchsorted(weight, weight[-1] / 2)])]

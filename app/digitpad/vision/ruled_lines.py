@@ -214,10 +214,8 @@ def sweep_crumbs(strength: Pixels, printed: Pixels, faint: float, printed_level:
     beside = cv2.dilate(printed, square(3)) > 0
     inked = strength > faint
     count, labels = cv2.connectedComponents(inked.view(np.uint8))
-    reaches_out = (
-        np.bincount(labels[inked & (~beside | (strength > 1.2 * printed_level))], minlength=count)
-        > 0
-    )
+    outside = labels[inked & (~beside | (strength > 1.2 * printed_level))]
+    reaches_out = np.bincount(outside.astype(int), minlength=count) > 0
     strength[beside & ~reaches_out.take(labels.astype(int))] = 0
 
 

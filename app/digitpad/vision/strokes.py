@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 from digitpad.errors import DigitpadError, TooLarge
 from digitpad.vision.decode import Pixels
 
-Strokes: TypeAlias = Sequence[Pixels]  # each is (points, 2): x, then y downwards
+type Strokes = Sequence[Pixels]  # each is (points, 2): x, then y downwards
 
 MAX_STROKES = 5_000
 MAX_POINTS = 100_000
@@ -51,7 +50,7 @@ class Sketch:
     unit: float  # a pixel, in the user's units
 
     @classmethod
-    def of(cls, strokes: Iterable[ArrayLike]) -> "Sketch":
+    def of(cls, strokes: Iterable[ArrayLike]) -> Sketch:
         if not (lines := checked(strokes)):
             return cls([], 0, (0, 0), 1)
         points = np.concatenate(lines)
@@ -79,7 +78,7 @@ def checked(strokes: Iterable[ArrayLike]) -> list[Pixels]:
     """The strokes that have any points, as arrays."""
     try:
         lines = [line for stroke in strokes if (line := np.asarray(stroke, float)).size]
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise DigitpadError(NOT_STROKES) from None
     if any(line.ndim != 2 or line.shape[1] != 2 for line in lines):
         raise DigitpadError(NOT_STROKES)

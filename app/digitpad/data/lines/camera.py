@@ -43,7 +43,8 @@ def aperture(radius: float) -> Array:
     """A lens that is out of focus spreads each point evenly over a disc."""
     places = np.arange(-math.ceil(radius), math.ceil(radius) + 1, dtype=np.float32)
     disc: Array = (radius + 0.5 - np.hypot(places, places[:, None])).clip(0, 1)
-    return disc / np.float32(disc.sum())
+    disc /= disc.sum()
+    return disc
 
 
 def patch(texture: Array, shape: tuple[int, ...], chance: Random) -> Array:

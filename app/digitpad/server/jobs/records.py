@@ -33,7 +33,7 @@ class Tiles:
     """One byte for each pixel, in base64."""
 
     @classmethod
-    def of(cls, pictures: Array) -> "Tiles":
+    def of(cls, pictures: Array) -> Tiles:
         return cls(pictures.shape, pictures.tobytes())
 
 
@@ -42,19 +42,19 @@ class Record:
     path: Path
 
     @classmethod
-    def new(cls, folder: ModelFolder) -> "Record":
+    def new(cls, folder: ModelFolder) -> Record:
         record = cls(folder.path / RUNS / secrets.token_hex(8))
         record.path.mkdir(parents=True)
         return record
 
     @classmethod
-    def find(cls, folder: ModelFolder, run: object) -> "Record | None":
+    def find(cls, folder: ModelFolder, run: object) -> Record | None:
         if not (isinstance(run, str) and re.fullmatch(RUN_ID, run)):
             return None
         return cls(path) if (path := folder.path / RUNS / run).is_dir() else None
 
     @classmethod
-    def of(cls, folder: ModelFolder, saved: SavedModel) -> "Record | None":
+    def of(cls, folder: ModelFolder, saved: SavedModel) -> Record | None:
         return cls.find(folder, saved.model.recipe.get("run"))
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fastapi import APIRouter, Response
 
@@ -20,9 +20,6 @@ from digitpad.server.sketches import drawn, pixels_in
 from digitpad.vision.documents import Source, select_page
 from digitpad.vision.normalise import Digit
 from digitpad.vision.strokes import Sketch
-
-Before = TypeVar("Before")
-After = TypeVar("After")
 
 router = APIRouter(responses=problems())
 
@@ -87,7 +84,7 @@ async def predict_batch(
     return await submission.answer(work)
 
 
-def each_still_good(
+def each_still_good[Before, After](
     step: Callable[[Before], After], items: list[Before | FailedItem]
 ) -> list[After | FailedItem]:
     """Apply `step` to the items that have not failed. One that fails now stays in its place."""

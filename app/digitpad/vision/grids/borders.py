@@ -125,5 +125,5 @@ def overhang(rules: Rules, places: Pixels, direction: int) -> float:
     for drawn, place in zip(rules.drawn, pixel(places, rules), strict=True):
         beyond = np.flatnonzero(drawn[place::direction])
         breaks = np.flatnonzero(np.diff(beyond, prepend=0, append=np.inf) > SHORTEST / 2)
-        lengths.append(beyond[breaks[0] - 1] if breaks[0] else 0)
+        lengths.append(int(beyond[breaks[0] - 1]) if breaks[0] else 0)
     return float(np.median(lengths))

@@ -67,7 +67,7 @@ class Grid:
         bottom, right = top + block.rows, left + block.columns
         return self.nodes[[top, top, bottom, bottom], [left, right, right, left]]
 
-    def turned(self, degrees: int, picture_shape: tuple[int, ...]) -> "Grid":
+    def turned(self, degrees: int, picture_shape: tuple[int, ...]) -> Grid:
         """This grid once its picture has been turned clockwise by a multiple of 90 degrees."""
         if degrees % 360 == 0:
             return self

@@ -32,7 +32,7 @@ class Rules:
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, chosen: Pixels | slice) -> "Rules":
+    def __getitem__(self, chosen: Pixels | slice) -> Rules:
         return Rules(self.y[chosen], self.darkness[chosen])
 
     @property

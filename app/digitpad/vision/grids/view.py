@@ -26,7 +26,7 @@ class View:
     """(2, 3): an affine map."""
     picture_size: tuple[int, int]
 
-    def transposed(self) -> "View":
+    def transposed(self) -> View:
         """Code written for level lines then serves for upright ones."""
         return View(self.grey.T, self.darkness.T, self.to_picture[:, [1, 0, 2]], self.picture_size)
 

@@ -29,7 +29,7 @@ def are_writing(view: View, rules: Rules, places: Pixels) -> Pixels:
             continue
         above, on, below = (sample(view.darkness, x, y[x] + side) for side in (-BESIDE, 0, BESIDE))
         inked = [side > INK + np.quantile(side, 0.15) for side in (above, below)]
-        verdicts.append(on.std() > on.mean() / 2 and np.any(inked, axis=0).mean() > 1 / 4)
+        verdicts.append(bool(on.std() > on.mean() / 2 and np.any(inked, axis=0).mean() > 1 / 4))
     return np.array(verdicts, bool)
 
 
