@@ -168,7 +168,8 @@ class BatchNorm(Layer):
                 d_gain, d_bias = parameter_gradients(dy)
                 dx = dx - centred * (d_gain / deviation / count)[:, None]
                 dx -= (d_bias / count)[:, None]
-            return (dx * slope).reshape(x.shape)
+            dx = dx * slope
+            return dx.reshape(x.shape)
 
         return Step(y.reshape(x.shape), input_gradient, parameter_gradients)
 
@@ -178,4 +179,5 @@ ACTIVATIONS: dict[str, type[Layer]] = {"relu": ReLU, "sigmoid": Sigmoid, "tanh":
 
 def row_sums(matrix: Array) -> Array:
     """`matrix.sum(axis=1)`, several times faster as a product with ones."""
-    return matrix @ np.ones(matrix.shape[1], matrix.dtype)
+    sums: Array = matrix @ np.ones(matrix.shape[1], matrix.dtype)
+    return sums
