@@ -47,6 +47,7 @@ class Recipe:
     limit: int | None = None  # on the number of training images
     generated: int = 0  # made-up pictures to add
     repeats: int = 1  # times that an epoch shows each real picture; made-up ones appear once
+    closing: int = 0  # pictures to show once more at the end, unwarped and in small steps
 
     def build(self, classes: int, rng: Rng) -> Network:
         activation = ACTIVATIONS[self.activation]
@@ -126,6 +127,7 @@ RECIPES = {
             augment=True,
             generated=100_000,
             repeats=2,
+            closing=130_000,
             optimiser="muon",
             rate=0.02,
             l2=0.04,

@@ -17,7 +17,7 @@ from digitpad.nn.network import Network
 from digitpad.system.threads import in_parallel
 
 LEAST_OK = 0.96  # new writers are less clear than validation data, so `ok` never asks for less
-NON_DIGIT_SHARE = 0.015  # of what people send: far less than of what training shows
+NON_DIGIT_SHARE = 0.008  # of what people send: far less than of what training shows
 BLOCK = 256  # pictures for one thread: few enough that a small sample keeps two busy
 CLASS_NAMES = [*"0123456789", "none"]
 
@@ -42,10 +42,10 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
     chances = np.array(calibrated_chances(logits, fitted))[:, :NOT_A_DIGIT]
     confidence, guesses = chances.max(axis=1), chances.argmax(axis=1)
     # Allowed on validation data, where some labels are themselves wrong:
-    # 1 wrong `ok` in 500 digits, and `ok` for 1 in 200 non-digits.
+    # 1 wrong `ok` in 500 digits, and `ok` for 1 in 300 non-digits.
     ok = max(
         exceeded_by(confidence[is_digit & (guesses != labels)], int(is_digit.sum()) // 500),
-        exceeded_by(confidence[~is_digit], int((~is_digit).sum()) // 200),
+        exceeded_by(confidence[~is_digit], int((~is_digit).sum()) // 300),
     )
     return replace(fitted, ok=min(max(ok, LEAST_OK), 0.995))
 

@@ -1,6 +1,7 @@
 """From a recipe and labelled digits to a calibrated model."""
 
 import math
+from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from copy import deepcopy
@@ -34,6 +35,7 @@ from digitpad.training.recipes import Recipe
 from digitpad.training.scores import calibrate, evaluate
 
 ENOUGH_TO_CALIBRATE = 500
+CLOSING_SLOWER = 20  # times: a larger step would undo what the warps taught
 
 
 def train(
@@ -74,6 +76,9 @@ def train(
     course = DigitCourse(network, recipe, training, validation, rng, curve_points)
     history = yield from run_epochs(network, course, curve_points if snapshots else 0)
     check_learnt(before, network, course, history[-1])
+    if recipe.closing:
+        yield Notice(f"Closing on {min(recipe.closing, len(training)):,} unwarped images")
+        settle(network, course, seed + 1)
 
     calibration = Calibration()
     if len(validation) >= ENOUGH_TO_CALIBRATE:
@@ -84,6 +89,17 @@ def train(
     evaluation = evaluate(model, replace(scored, name=f"the {part} split of {scored.name}"))
     model.scores[part] = evaluation.accuracy
     yield Finished(model, evaluation)
+
+
+def settle(network: Network, course: DigitCourse, seed: int) -> None:
+    """Warps teach much, but the pictures that the network will meet are not warped."""
+    recipe, training = course.recipe, course.training
+    gentle = replace(
+        recipe, augment=False, epochs=1, rate=recipe.rate / CLOSING_SLOWER, schedule="cosine"
+    )
+    sample = training[np.random.default_rng(seed).permutation(len(training))[: recipe.closing]]
+    last = DigitCourse(network, gentle, sample, course.validation, np.random.default_rng(seed))
+    deque(run_epochs(network, last), maxlen=0)
 
 
 def classes_in(*sets: Dataset) -> int:
