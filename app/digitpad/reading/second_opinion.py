@@ -11,6 +11,7 @@ from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Array
 from digitpad.reading.decoding import Character, Guess
 from digitpad.reading.passage import Passage
+from digitpad.reading.verdict import meaning
 from digitpad.vision.decode import Pixels
 from digitpad.vision.digit_in_line import digit_in_box
 
@@ -18,12 +19,14 @@ LEAST_HEIGHT = 30  # pixels; the model knows no blurred digits
 UNTHOUGHT = 0.002  # the chance, beside the chosen text's, of a digit that only this model suggests
 HUMILITY = 0.03  # added to its chance for every digit, so that it cannot overrule a sure reading
 NO_OPINION = 0.9  # its chance of "no digit" at which the crop is more likely at fault
+LASTING_DOUBT = 0.25  # the share of the line network's doubt that this model cannot remove
 ASKED = "0123456789+"  # in the order of its classes. A crossed 7 is easily taken for a plus.
 
 
 def consult_digit_model(passage: Passage, grey: Pixels) -> None:
     """Share out again the chance of the guesses that differ only in their digits."""
     chosen, chance = passage.guesses[0]
+    before = passage.guesses.copy()
     if not (opinions := opinions_of(passage.characters, grey)):
         return
     for place, own in opinions.items():
@@ -39,10 +42,20 @@ def consult_digit_model(passage: Passage, grey: Pixels) -> None:
     factors = np.ones(len(is_rival))
     factors[is_rival] = odds / np.average(odds, weights=[guess.chance + 1e-12 for guess in rivals])
     passage.reweigh(factors.tolist())
-    # Both networks saw the same ink, so their agreement is no surer than this one is.
-    if shape_of(text := passage.text) == shape_of(chosen):
-        digits = [own[int(text[place])] for place, own in opinions.items() if text[place].isdigit()]
-        passage.ceiling = float(min(digits, default=1))
+    if shape_of(passage.text) == shape_of(chosen):
+        passage.ceiling = ceiling_of(passage.text, before, opinions)
+
+
+def ceiling_of(text: str, guesses: list[Guess], opinions: dict[int, Array]) -> float:
+    """Both networks saw the same ink, so their agreement does not cancel the doubts of either."""
+    doubt = 1 - sum(guess.chance for guess in guesses if meaning(guess.text) == meaning(text))
+    # "No digit" is left out: a scrap of the form in the crop is enough to cause that.
+    digits = [
+        own[int(text[place])] / (1 - own[NOT_A_DIGIT])
+        for place, own in opinions.items()
+        if text[place].isdigit()
+    ]
+    return float(min([1 - LASTING_DOUBT * doubt, *digits]))
 
 
 def shape_of(text: str) -> str:

@@ -21,9 +21,10 @@ from digitpad.reading.verdict import least_confidence
 from digitpad.system.file_pool import over_files
 from digitpad.training.line_course import as_batch
 
-# These two were chosen on real handwriting: see the model card.
+# These three were chosen on real handwriting: see the model card.
 LEAST_OK = 0.94
-SMALL_WRITING_POWER = 0.5  # generated blur leaves a new model twice as doubtful as it need be
+SHARPENING = 0.83  # of the temperature: real lines are seldom as unclear as generated ones
+SMALL_WRITING_POWER = 1.25  # small writing hides its points more often than the generator does
 MOST_OK = 0.98  # a few wrong labels must not put `ok` out of reach
 WRONG_OK = 0.02  # the share of wrong `ok` allowed on held-out pictures, wrong labels included
 

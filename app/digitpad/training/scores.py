@@ -42,10 +42,10 @@ def calibrate(network: Network, validation: Dataset) -> Calibration:
     chances = np.array(calibrated_chances(logits, fitted))[:, :NOT_A_DIGIT]
     confidence, guesses = chances.max(axis=1), chances.argmax(axis=1)
     # Allowed on validation data, where some labels are themselves wrong:
-    # 1 wrong `ok` in 500 digits, and `ok` for 1 in 300 non-digits.
+    # 1 wrong `ok` in 500 digits, and `ok` for 1 in 400 non-digits.
     ok = max(
         exceeded_by(confidence[is_digit & (guesses != labels)], int(is_digit.sum()) // 500),
-        exceeded_by(confidence[~is_digit], int((~is_digit).sum()) // 300),
+        exceeded_by(confidence[~is_digit], int((~is_digit).sum()) // 400),
     )
     return replace(fitted, ok=min(max(ok, LEAST_OK), 0.995))
 

@@ -13,6 +13,7 @@ from digitpad.vision.paper import FAINTEST, square
 
 PALEST = 0.16  # of the darkest writing; anything paler is the paper's own
 LEAST_HEIGHT = 6  # pixels, in which no digit can be made out
+LEAST_ROOM = 3  # pixels of paper, which show that a stroke ends before the picture does
 RULE = 2.2  # times the writing's height: a straight run this long is not part of a character
 BOLD = 0.45  # of the darkest writing: a handmade blot this dark is not the paper's own
 FAINT = 36  # of 255: creases and show-through are no darker
@@ -126,10 +127,11 @@ def blots_in(ink: Pixels, with_rules: Pixels) -> list[Blot]:
 
 def is_alone(box: Box, ink: Pixels, darkness: int) -> bool:
     """Whether there is bare paper above and below, as there is not for a side or a tooth."""
-    room, columns = max(box.height // 6, 3), slice(box.x, box.right)
-    if box.y < room or box.bottom + room > len(ink):
+    if min(box.y, len(ink) - box.bottom) < LEAST_ROOM:
         return False
-    above, below = ink[box.y - room : box.y, columns], ink[box.bottom : box.bottom + room, columns]
+    room, columns = max(box.height // 6, LEAST_ROOM), slice(box.x, box.right)
+    above = ink[max(box.y - room, 0) : box.y, columns]
+    below = ink[box.bottom : box.bottom + room, columns]
     return bool(max(above.max(), below.max()) < darkness / 3)
 
 
