@@ -6,6 +6,7 @@ import digitpad
 from digitpad.reading.decoding import Guess, tidied
 from digitpad.reading.passage import Passage
 from digitpad.reading.read import fit_to_length
+from digitpad.reading.second_opinion import ceiling_of
 from digitpad.reading.verdict import character_confidences, confidence_of, status_of
 from samples import labelled
 from tests.pictures import image, ink_of, painted, placed
@@ -137,3 +138,15 @@ def test_large_bold_digits_are_not_taken_for_rules():
 def test_a_lone_digit_that_overlaps_the_next_line_is_not_ok():
     reading = read(np.maximum(page_of(("20", (150, 60))), page_of(("7", (98, 148)))))
     assert reading.status != "ok" or "\n" not in reading.text
+
+
+def test_a_plain_one_near_the_pictures_edge_is_never_lost_silently():
+    ink = placed(ink_of("4", 100), (135, 205), (12, 72))
+    reading = read(cv2.line(ink, (47, 10), (45, 122), 1, 6))
+    assert reading.text == "14" or reading.status == "unsure"
+
+
+def test_the_digit_model_cannot_make_a_near_tie_ok():
+    sure_of_seven = {0: np.eye(11)[7]}
+    assert ceiling_of("718", [Guess("718", 0.6), Guess("118", 0.4)], sure_of_seven) < 0.91
+    assert ceiling_of("718", [Guess("718", 0.99)], sure_of_seven) > 0.99

@@ -61,7 +61,7 @@ def odds_of_no_digit(logits: Array, is_digit: Array) -> float:
         on_others = np.logaddexp(0, -lead[~is_digit] - np.log(odds)).mean()
         return float((1 - NON_DIGIT_SHARE) * on_digits + NON_DIGIT_SHARE * on_others)
 
-    return float(min(np.geomspace(0.01, 10, 61), key=cross_entropy))
+    return float(min(np.geomspace(0.001, 10, 81), key=cross_entropy))
 
 
 def exceeded_by(values: Array, allowed: int) -> float:
