@@ -31,6 +31,7 @@ from digitpad.training.line_course import LineCourse
 from digitpad.training.line_recipes import LineRecipe, build_line_network
 from digitpad.training.line_scores import (
     LEAST_OK,
+    SHARPENING,
     SMALL_WRITING_POWER,
     evaluate_lines,
     fit_least_ok,
@@ -62,7 +63,7 @@ def train_lines(
     model = Model(network, recipe=details(recipe, materials, seed), task=LINE)
     resume = Checkpoint(checkpoint, identity=str(model.recipe)) if checkpoint else None
     yield from run_course(model, course, recipe, resume)
-    temperature = fit_temperature(network, course.validation_batches())
+    temperature = SHARPENING * fit_temperature(network, course.validation_batches())
     model.calibration = Calibration(temperature, LEAST_OK, small_writing=SMALL_WRITING_POWER)
     model.scores["validation"] = model.history[-1]["validation_accuracy"]
     yield Finished(
