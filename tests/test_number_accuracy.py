@@ -20,13 +20,13 @@ def numbers(client, check):
     ("name", "least", "most_wrong"),
     [
         ("cells", 0.83, 0.036),
-        ("cheques", 0.805, 0.05),
+        ("cheques", 0.805, 0.038),
         ("marked-numbers", 0.903, 0.03),
         ("numbers", 0.951, 0.02),
-        ("six scans, bare", 0.937, 0.02),
-        ("six scans, ruled", 0.88, 0.02),
+        ("six scans, bare", 0.947, 0.02),
+        ("six scans, ruled", 0.9, 0.02),
         ("six scans, boxes", 0.957, 0.02),
-        ("six scans, in fields", 0.931, 0.02),
+        ("six scans, in fields", 0.946, 0.02),
     ],
 )
 def test_exact_and_ok_can_be_trusted(numbers, name, least, most_wrong):

@@ -168,8 +168,8 @@ class BatchNorm(Layer):
                 d_gain, d_bias = parameter_gradients(dy)
                 dx = dx - centred * (d_gain / deviation / count)[:, None]
                 dx -= (d_bias / count)[:, None]
-            dx = dx * slope
-            return dx.reshape(x.shape)
+            scaled: Array = dx * slope
+            return scaled.reshape(x.shape)
 
         return Step(y.reshape(x.shape), input_gradient, parameter_gradients)
 

@@ -19,7 +19,7 @@ LEAST_HEIGHT = 30  # pixels; the model knows no blurred digits
 UNTHOUGHT = 0.002  # the chance, beside the chosen text's, of a digit that only this model suggests
 HUMILITY = 0.03  # added to its chance for every digit, so that it cannot overrule a sure reading
 NO_OPINION = 0.9  # its chance of "no digit" at which the crop is more likely at fault
-LASTING_DOUBT = 0.25  # the share of the line network's doubt that this model cannot remove
+LASTING_DOUBT = 0.25  # the share of one network's doubt that the other cannot remove
 ASKED = "0123456789+"  # in the order of its classes. A crossed 7 is easily taken for a plus.
 
 
@@ -49,9 +49,9 @@ def consult_digit_model(passage: Passage, grey: Pixels) -> None:
 def ceiling_of(text: str, guesses: list[Guess], opinions: dict[int, Array]) -> float:
     """Both networks saw the same ink, so their agreement does not cancel the doubts of either."""
     doubt = 1 - sum(guess.chance for guess in guesses if meaning(guess.text) == meaning(text))
-    # "No digit" is left out: a scrap of the form in the crop is enough to cause that.
+    # "No digit" counts for less than another digit: a scrap of the form in the crop causes it.
     digits = [
-        own[int(text[place])] / (1 - own[NOT_A_DIGIT])
+        own[int(text[place])] + (1 - LASTING_DOUBT) * own[NOT_A_DIGIT]
         for place, own in opinions.items()
         if text[place].isdigit()
     ]
