@@ -11,7 +11,7 @@ from digitpad.models.model import NOT_A_DIGIT
 from digitpad.nn.layers import Array
 from digitpad.reading.decoding import Character, Guess
 from digitpad.reading.passage import Passage
-from digitpad.reading.verdict import meaning
+from digitpad.reading.verdict import chance_of
 from digitpad.vision.decode import Pixels
 from digitpad.vision.digit_in_line import digit_in_box
 
@@ -48,7 +48,7 @@ def consult_digit_model(passage: Passage, grey: Pixels) -> None:
 
 def ceiling_of(text: str, guesses: list[Guess], opinions: dict[int, Array]) -> float:
     """Both networks saw the same ink, so their agreement does not cancel the doubts of either."""
-    doubt = 1 - sum(guess.chance for guess in guesses if meaning(guess.text) == meaning(text))
+    doubt = 1 - chance_of(text, guesses)
     # "No digit" counts for less than another digit: a scrap of the form in the crop causes it.
     digits = [
         own[int(text[place])] + (1 - LASTING_DOUBT) * own[NOT_A_DIGIT]

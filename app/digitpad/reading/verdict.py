@@ -21,9 +21,14 @@ def meaning(text: str) -> str:
     return re.sub(r",(?!\d{3}(?!\d))", ".", text)
 
 
+def chance_of(text: str, guesses: list[Guess]) -> float:
+    """That of all the guesses that mean the same as `text`."""
+    wanted = meaning(text)
+    return sum(guess.chance for guess in guesses if meaning(guess.text) == wanted)
+
+
 def confidence_of(passage: Passage) -> float:
-    wanted = meaning(passage.text)
-    chance = sum(guess.chance for guess in passage.guesses if meaning(guess.text) == wanted)
+    chance = chance_of(passage.text, passage.guesses)
     return min(
         passage.ceiling if passage.complete else min(passage.ceiling, INCOMPLETE),
         math.pow(chance, passage.power) * passage.apart,
