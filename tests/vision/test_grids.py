@@ -95,6 +95,23 @@ def test_merged_cells_stand_in_their_first_position_in_every_turn():
         assert abs(found.nodes - derived.nodes).max() < 2
 
 
+@pytest.mark.parametrize("row", [0, 5])
+@pytest.mark.parametrize("place", [0, 20, 64])
+def test_a_merged_row_hangs_on_one_broken_rule_where_the_sides_are_open(row, place):
+    sheet = sheet_of(columns=5, open_border=True, merged=[(row, 0, 1, 4)])
+    x, y = sheet.xs[4], sheet.ys[row] + place
+    sheet.paper[y - 12 : y + 12, x - 12 : x + 12] = 255
+    page = filled(sheet)
+    assert [grid.shape for grid in find_grids(page)] == [(6, 5)]
+    assert [grid.shape for grid in find_grids(turned(page, 90))] == [(5, 6)]
+
+
+def test_a_line_under_an_open_table_is_no_row_of_it():
+    sheet = sheet_of(columns=5, open_border=True)
+    sheet.paper[sheet.ys[-1] + 64 : sheet.ys[-1] + 66, sheet.xs[0] : sheet.xs[-1]] = 0
+    assert [grid.shape for grid in find_grids(filled(sheet))] == [(6, 5)]
+
+
 def test_several_tables_come_in_reading_order():
     page = np.full((1300, 1400), 255, np.uint8)
     for shape, (x, y) in {(3, 3): (0, 20), (4, 2): (700, 0), (5, 6): (0, 600)}.items():

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from digitpad.vision.arrays import Pixels
-from digitpad.vision.grids.lattice import MOSTLY, WHOLE
-from digitpad.vision.grids.rules import Rules, crossings, pixel, share_drawn
+from digitpad.vision.grids.lattice import MOSTLY
+from digitpad.vision.grids.rules import MOST_RULES, Rules, crossings, pixel, share_drawn, trace_rules
+from digitpad.vision.grids.segments import Segments
 from digitpad.vision.grids.shading import (
     REACH,
     SHADE,
@@ -20,6 +21,7 @@ from digitpad.vision.grids.writing import written
 
 OPEN_CELL = 0.5  # of the narrowest cell: rules that run on this far past the last one hold cells
 TALLEST_BAND = 3  # rows
+HANGING = 0.4  # share drawn of an upright that holds a row: more than a rule overshoots by
 
 
 @dataclass
@@ -32,10 +34,10 @@ class Frame:
     """Whether they run out of the picture."""
 
 
-def complete(view: View, level: Rules, upright: Rules, spare: Rules) -> Frame:
+def complete(view: View, level: Rules, upright: Rules, pieces: tuple[Segments, Segments]) -> Frame:
     """Add the outer rules that were left out, lie outside the picture, or edge a shaded row.
 
-    `spare` are all the level lines that were found near the table.
+    `pieces` are all of the picture's level segments, and all of its upright ones.
     """
     frame = Frame(level, upright)
     for seen in (view.transposed(), view):
@@ -44,9 +46,12 @@ def complete(view: View, level: Rules, upright: Rules, spare: Rules) -> Frame:
             close_side(seen, frame, side)
             add_shaded_row(seen, frame, side)
         frame.level = with_shaded_edges(seen, frame.level, frame.upright)
-    if len(frame.upright) == len(upright) + 2:
-        for side in (0, -1):
-            add_hanging_row(frame, spare, side)
+    are_open = len(frame.level) == len(level) + 2, len(frame.upright) == len(upright) + 2
+    for segments, has_open_sides in zip(pieces[::-1], are_open, strict=True):
+        frame.level, frame.upright = frame.upright, frame.level
+        if has_open_sides and len(spare := long_lines(segments)):
+            for side in (0, -1):
+                add_hanging_row(frame, spare, side)
     return frame
 
 
@@ -91,6 +96,13 @@ def add_shaded_row(view: View, frame: Frame, side: int) -> None:
         darkness[start:end] = darkness.max()  # the columns are taken to run on through it
 
 
+def long_lines(segments: Segments) -> Rules:
+    """Whether or not they touch a table: a break may have parted one from it."""
+    lengths = segments.end - segments.start
+    longest = np.argsort(-lengths)[:MOST_RULES]
+    return trace_rules(segments, longest[lengths[longest] > lengths.max() / 8])
+
+
 def add_hanging_row(frame: Frame, spare: Rules, side: int) -> None:
     """Where the sides are open, a row of merged cells may hang on a single upright rule."""
     y = crossings(frame.level, frame.upright)[1]
@@ -98,7 +110,7 @@ def add_hanging_row(frame: Frame, spare: Rules, side: int) -> None:
     distance = outwards(side) * np.median(spare_y - y[side], axis=1)
     distance /= np.median(np.diff(y, axis=0))
     ends = np.sort(np.broadcast_arrays(spare_y, y[side]), axis=0)
-    hangs = (share_drawn(frame.upright, ends[0].T, ends[1].T) > WHOLE).any(axis=0)
+    hangs = (share_drawn(frame.upright, ends[0].T, ends[1].T) > HANGING).any(axis=0)
     hangs &= share_drawn(spare, spare_x[:, :1], spare_x[:, -1:])[:, 0] > MOSTLY
     hangs &= (distance > OPEN_CELL) & (distance < TALLEST_BAND)
     if hangs.any():

@@ -10,12 +10,11 @@ from digitpad.vision.grids.borders import Frame, complete
 from digitpad.vision.grids.grid import BROKEN, CUT, Grid, in_reading_order
 from digitpad.vision.grids.lattice import MOSTLY, separate
 from digitpad.vision.grids.merges import merge, walls
-from digitpad.vision.grids.rules import crossings, share_drawn, trace_rules
+from digitpad.vision.grids.rules import MOST_RULES, crossings, share_drawn, trace_rules
 from digitpad.vision.grids.segments import FAINTEST, Segments, find_segments, meshes
 from digitpad.vision.grids.view import SHORTEST, View, view_of
 from digitpad.vision.grids.writing import are_ignored, written
 
-MOST_RULES = 400  # each way: bounds the time that a patterned picture takes
 LEAST_AREA = (5 * SHORTEST) ** 2  # a smaller mesh is the texture of a thick stroke or of print
 SQUARED_PAPER = 16  # squares each way: no table has as many, all alike
 DARK_GROUND = 90  # grey level: on a page darker than this, the lines may be the light part
@@ -69,7 +68,7 @@ def ruled_frames(view: View, level: Segments, upright: Segments) -> Iterator[Fra
         traced = trace_rules(level, level_mesh), trace_rules(upright, upright_mesh)
         for rows, columns in separate(view, *traced) if max(map(len, traced)) <= MOST_RULES else []:
             if (len(rows) - 1) * (len(columns) - 1) >= 3:
-                yield complete(view, rows, columns, traced[0])
+                yield complete(view, rows, columns, (level, upright))
 
 
 def two_columns(view: View, level: Segments, upright: Segments) -> Iterator[Frame]:
@@ -95,7 +94,7 @@ def two_columns(view: View, level: Segments, upright: Segments) -> Iterator[Fram
     )
     if len(ribs := ribs[np.minimum(left, right)[:, 0] > 0.5]) < 3:
         return
-    frame = complete(view, ribs, spine, ribs)
+    frame = complete(view, ribs, spine, (level, upright))
     is_rule = spine.drawn[0, y].mean() > MOSTLY  # and no column of 1s
     if is_rule and len(frame.upright) == 3 and not frame.cut:
         filled = written(view, *crossings(frame.level, frame.upright))

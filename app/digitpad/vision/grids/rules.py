@@ -12,6 +12,7 @@ from digitpad.vision.arrays import Pixels
 from digitpad.vision.grids.segments import GAP, STEP, Segments
 from digitpad.vision.grids.view import SHORTEST
 
+MOST_RULES = 400  # each way: bounds the time that a patterned picture takes
 IN_LINE = 3.5  # pixels by which two pieces of one rule may be out of line
 DRIFT = 0.015  # and further, for each pixel of the gap between them
 FADED = 0.3  # of a rule's usual darkness: what is paler is grain that happens to be in line
