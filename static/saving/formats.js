@@ -44,6 +44,7 @@ export const TABLES = {
   header: ["file", "table", "row", "column", "text", "status"],
   records(sheet) {
     const cells = sheet.tables.flatMap(({ rows }) => rows.flat());
+    if (!cells.length) return [[nameOf(sheet), "", "", "", "", "blank"]];
     return cells.map((cell) => [
       nameOf(sheet),
       cell.table + 1,

@@ -15,6 +15,7 @@ export class SeveralHint {
     this.notice = $("#several");
     $("button", this.notice).addEventListener("click", () => carryOver(pad.content));
     this.readings = new Latest({
+      region: this.notice,
       ask: (signal) => {
         const { file, strokes } = pad.content;
         return post("read", file ?? linePicture(strokes).rows, file ? { page: 1 } : { rotation: 0 }, signal);

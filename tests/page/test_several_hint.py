@@ -13,10 +13,10 @@ LETTERS = {
 
 
 def hint_for(visitor, draw):
-    with visitor.page.expect_response(lambda response: "/read" in response.url) as reading:
-        draw()
-    reading.value.finished()
+    visitor.requests.clear()
+    draw()
     visitor.settle()
+    assert "read" in visitor.called()
     return visitor.page.locator("#several")
 
 

@@ -98,6 +98,13 @@ def test_next_doubtful_goes_through_every_page_by_keyboard(clerk):
     assert [row[4] for row in rows if row[0] == "b.png"] == ["weight", "?", "41", "73", "30", "40"]
 
 
+def test_a_page_with_no_table_has_a_row_of_the_csv(clerk):
+    empty = Image.new("L", (400, 300), 255)
+    clerk.choose_files({"a.png": encoded(table_picture(MORE)), "b.png": encoded(empty)})
+    rows = list(csv.reader(io.TextIOWrapper(clerk.download("CSV"))))
+    assert rows[-1] == ["b.png", "", "", "", "", "blank"]
+
+
 def test_arrows_move_in_the_grid_and_typing_is_no_shortcut(marker):
     cell(marker, 0, 0).focus()
     for key in ["ArrowDown", "ArrowRight"]:
