@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from digitpad.vision.morphology import closing, closing_beyond_edges
+from digitpad.vision.morphology import closing, closing_beyond_edges, opening
 from digitpad.vision.normalise import normalise
 
 
@@ -19,6 +19,14 @@ def test_closing_equals_opencvs(height, width, side):
     edge = side // 2 + 1
     extended = cv2.morphologyEx(np.pad(grey, edge, "edge"), cv2.MORPH_CLOSE, kernel)
     assert np.array_equal(closing_beyond_edges(grey, side), extended[edge:-edge, edge:-edge])
+
+
+@given(st.integers(1, 200), st.integers(1, 200), st.integers(1, 300), st.integers(1, 300))
+def test_opening_equals_opencvs(height, width, rows, columns):
+    ink = cv2.resize(np.random.default_rng(rows).integers(0, 256, (6, 6), np.uint8), (width, height))
+    for size in [(rows, 1), (1, columns), (rows, columns)]:
+        expected = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(size, np.uint8))
+        assert np.array_equal(opening(ink, *size), expected)
 
 
 @pytest.mark.parametrize("shape", [(30_000, 2), (2, 30_000), (30_000, 2, 3), (2, 30_000, 3)])

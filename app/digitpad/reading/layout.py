@@ -11,15 +11,15 @@ from digitpad.reading.page import read_page
 from digitpad.reading.passage import Passage
 from digitpad.reading.reader import Reader
 from digitpad.vision.decode import Pixels
-from digitpad.vision.grids import GridCell, find_grids, with_dark_ink
+from digitpad.vision.grids import Grid, GridCell, with_dark_ink
 from digitpad.vision.paper import quantile, square
 
 
-def passages_in(grey: Pixels, reach: int, reader: Reader) -> list[list[Passage]]:
+def passages_in(grey: Pixels, grids: list[Grid], reach: int, reader: Reader) -> list[list[Passage]]:
     """A row for each line of writing, and for each row of a table that holds any."""
     rows = []
     rest = grey
-    for grid in find_grids(grey):
+    for grid in grids:
         for _, cells in groupby(grid.cells, lambda cell: cell.row):
             rows.append([p for cell in cells for p in passages_of(cell, grey, reader)])
         for passage in (passage for row in rows for passage in row):

@@ -15,7 +15,7 @@ from digitpad.reading.results import Reading
 from digitpad.reading.upright import check_rotation, upright_turn
 from digitpad.reading.verdict import LEAST_ALTERNATIVE, count_digits
 from digitpad.vision.decode import Source, decode
-from digitpad.vision.grids import turned
+from digitpad.vision.grids import find_grids, turned, turned_grids
 from digitpad.vision.lines import dark_on_light
 from digitpad.vision.normalise import CLOSE_LOOK
 from digitpad.vision.strips import SMALL_FIELD
@@ -41,12 +41,13 @@ def read(
     reader = classifier if isinstance(classifier, Reader) else load_reader()
     picture = decode(source, CLOSE_LOOK)
     grey, reach = dark_on_light(picture.pixels)
+    grids = find_grids(grey)
 
     @cache
     def read_turned(degrees: int) -> Reading:
         page = turned(grey, degrees)
         size = (picture.height, picture.width) if degrees % 180 else (picture.width, picture.height)
-        rows = passages_in(page, reach, reader)
+        rows = passages_in(page, turned_grids(grids, degrees, grey.shape), reach, reader)
         if length:
             fit_to_length([passage for row in rows for passage in row], length)
         parts = Parts(size, page.shape[::-1], reader.model.calibration.ok)

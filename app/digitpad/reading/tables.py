@@ -16,7 +16,7 @@ from digitpad.reading.upright import check_rotation, upright_turn
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.decode import decode
 from digitpad.vision.documents import Page, Source, pages_of
-from digitpad.vision.grids import Grid, find_grids, in_reading_order, turned, with_dark_ink
+from digitpad.vision.grids import Grid, find_grids, turned, turned_grids, with_dark_ink
 from digitpad.vision.normalise import CLOSE_LOOK
 from digitpad.vision.paper import to_grey
 
@@ -128,7 +128,7 @@ def read_table_page(source: Source, reader: Reader, rotation: int | None) -> Tab
     turn = table_turn(grey, grids, fields, reader) if rotation is None else 0
     rotation = rotation or turn
     if turn:
-        grids = in_reading_order([grid.turned(rotation, grey.shape) for grid in grids])
+        grids = turned_grids(grids, rotation, grey.shape)
         grey = turned(grey, rotation)
         fields = read_cells(crops_of(grey, grids), reader)
 

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from digitpad.vision.decode import Pixels
-from digitpad.vision.marks import Box, refuse_if_busy
+from digitpad.vision.marks import Box, components, refuse_if_busy
+from digitpad.vision.morphology import opening
 from digitpad.vision.paper import FAINTEST, square
 
 PALEST = 0.16  # of the darkest writing; anything paler is the paper's own
@@ -78,9 +79,9 @@ def height_of_cut_characters(ink: Pixels, rest: Pixels) -> int:
     """Large characters lose their straight parts too, but unlike a form they keep much of their
     ink in `rest`, and no column crosses them more than a few times."""
     inked = (ink > max(FAINTEST, ink.max() // 3)).view(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(inked)
+    labels, stats = components(inked)
     areas = stats[:, cv2.CC_STAT_AREA].clip(1)
-    kept = np.bincount(labels[rest > ink // 2].astype(int), minlength=count) / areas
+    kept = np.bincount(labels[rest > ink // 2].astype(int), minlength=len(stats)) / areas
     cut = np.flatnonzero((kept[1:] > 0.15) & (kept[1:] < 0.9)) + 1
     for label in sorted(cut.tolist(), key=lambda label: -stats[label, cv2.CC_STAT_HEIGHT])[:20]:
         box = Box(*stats[label, :4].tolist())
@@ -97,9 +98,7 @@ def without_rules(ink: Pixels, longest: float) -> Pixels:
     rules = np.zeros_like(ink)
     for along, aside in (((1, length), (slack, 1)), ((length, 1), (1, slack))):
         widened = cv2.dilate(ink, np.ones(aside, np.uint8))
-        kernel = np.ones(along, np.uint8)
-        # Half a kernel may hang over the edge, so that a short picture's rules count too.
-        rules = np.maximum(rules, cv2.morphologyEx(widened, cv2.MORPH_OPEN, kernel))
+        rules = np.maximum(rules, opening(widened, *along))
     return cv2.subtract(ink, cv2.convertScaleAbs(rules, alpha=1.3))
 
 
@@ -107,8 +106,8 @@ def blots_in(ink: Pixels, with_rules: Pixels) -> list[Blot]:
     darkest = int(ink.max())
     faint = max(FAINTEST / 2, PALEST * darkest)
     inked = (ink > faint).view(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(inked, square(3)))
-    peaks = np.zeros(count, np.uint8)
+    labels, stats = components(cv2.dilate(inked, square(3)))
+    peaks = np.zeros(len(stats), np.uint8)
     firm = ink > max(1.5 * faint, 1.5 * FAINTEST)
     np.maximum.at(peaks, labels[firm].astype(int), ink[firm])
     wanted = np.flatnonzero(peaks * (stats[:, 2:4].max(axis=1) > LEAST_HEIGHT))

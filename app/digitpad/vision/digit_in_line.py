@@ -6,17 +6,19 @@ import numpy as np
 from digitpad.vision.decode import Pixels
 from digitpad.vision.ink import at_full_strength
 from digitpad.vision.marks import Box, connected_marks, merge
+from digitpad.vision.morphology import opening
 from digitpad.vision.normalise import to_mnist_form
-from digitpad.vision.paper import FAINTEST, quantile
+from digitpad.vision.paper import FAINTEST, quantile, square
 
 SURROUNDINGS = np.array([-0.7, -0.25, 0.7, 0.25])  # in its heights: enough to tell a rule from it
 FOOT = 0.3  # of its height: what starts this low is a dot or dash of a rule
 MARGIN = np.array([-0.1, -0.1, 0.1, 0.1])
 
 
-def straight_runs(ink: Pixels, shape: tuple[int, int]) -> Pixels:
-    widened = cv2.dilate(ink, np.ones((3, 3), np.uint8))
-    return cv2.morphologyEx(widened, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+def rules_in(ink: Pixels) -> Pixels:
+    """What runs across three quarters of it, or from its top to its bottom."""
+    widened = cv2.dilate(ink, square(3))
+    return np.maximum(opening(widened, 1, max(ink.shape[1] * 3 // 4, 1)), widened.min(axis=0))
 
 
 def digit_in_box(grey: Pixels, edges: Pixels) -> Pixels | None:
@@ -26,8 +28,7 @@ def digit_in_box(grey: Pixels, edges: Pixels) -> Pixels | None:
     if not (part := grey[top:bottom, left:right]).size:
         return None
     ink = cv2.subtract(np.full_like(part, quantile(part, 0.6)), part)
-    across = straight_runs(ink, (1, max(part.shape[1] * 3 // 4, 1)))
-    ink = cv2.subtract(ink, np.maximum(across, straight_runs(ink, (2 * len(part), 1))))
+    ink = cv2.subtract(ink, rules_in(ink))
     x1, y1, x2, y2 = (edges + height * MARGIN - [left, top] * 2).clip(0).astype(int).tolist()
     inside = Box(x1, y1, x2 - x1, y2 - y1)
     if (darkest := int(ink[inside.region].max(initial=0))) < FAINTEST:

@@ -21,6 +21,7 @@ from digitpad.vision.blots import (
 )
 from digitpad.vision.decode import Pixels
 from digitpad.vision.marks import Box, around, edges_of, overlaps
+from digitpad.vision.morphology import closing
 from digitpad.vision.paper import FAINTEST, quantile, square, survey, to_grey
 
 WORKING_PIXELS = 1_500_000  # an A4 page at this size has digits some 20 pixels high
@@ -84,7 +85,7 @@ def shrunk(grey: Pixels, factor: int) -> Pixels:
 def ink_of(grey: Pixels, reach: int) -> Pixels:
     """How much darker than the paper each pixel is, beyond the paper's grain. The desk has none."""
     smooth = cv2.GaussianBlur(grey, (3, 3), 0)
-    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, square(min(max(reach, 9), 151)))
+    paper = closing(smooth, min(max(reach, 9), 151))
     lit = max(quantile(paper, 0.9), 1)
     ink = cv2.divide(cv2.subtract(paper, smooth), np.maximum(paper, lit // 2 + 1), scale=255)
     darkest, lightest = cv2.erode(paper, square(7)), cv2.dilate(paper, square(7))

@@ -116,23 +116,30 @@ def merge(marks: Sequence[Mark]) -> Mark:
     return Mark(whole, ink)
 
 
+def components(inked: Pixels) -> tuple[Pixels, Pixels]:
+    """Each pixel's label, and OpenCV's row of figures for each label. The paper's is 0."""
+    # Gathering the figures is slowest on bare paper: so crop, and choose the algorithm for it.
+    box = Box(*cv2.boundingRect(inked))
+    region = box.region if box.width else np.s_[:1, :1]
+    labels = np.zeros(inked.shape, np.int32)
+    _, labels[region], stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(
+        inked[region], 8, cv2.CV_32S, cv2.CCL_BBDT
+    )
+    stats[:, :2] += box[:2]
+    return labels, stats
+
+
 def connected_marks(strength: Pixels, faint: float, firm: float, least: int = 1) -> list[Mark]:
     """Each patch of `least` or more pixels above `faint` that somewhere reaches `firm`."""
-    inked = (strength > int(faint)).view(np.uint8)
-    whole = Box(*cv2.boundingRect(inked))
-    if not whole.width:
-        return []
-    strength = strength[whole.region]
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(inked[whole.region])
+    labels, stats = components((strength > int(faint)).view(np.uint8))
     wanted = stats[:, cv2.CC_STAT_AREA] >= least
-    wanted &= np.bincount(labels[strength >= firm].astype(int), minlength=count) > 0
+    wanted &= np.bincount(labels[strength >= firm].astype(int), minlength=len(stats)) > 0
     wanted[0] = False
-    refuse_if_busy(stats[wanted], inked.size)
+    refuse_if_busy(stats[wanted], strength.size)
     marks = []
     for label in np.flatnonzero(wanted).tolist():
         box = Box(*stats[label, :4].tolist())
-        ink = strength[box.region] * (labels[box.region] == label)
-        marks.append(Mark(Box(box.x + whole.x, box.y + whole.y, box.width, box.height), ink))
+        marks.append(Mark(box, strength[box.region] * (labels[box.region] == label)))
     return marks
 
 

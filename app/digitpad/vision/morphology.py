@@ -1,14 +1,25 @@
-"""Closing with a square kernel, in a time that follows the pixel count whatever the kernel.
+"""Opening and closing with a rectangle, in a time that hardly depends on its size.
 
 OpenCV's time grows with the kernel's side, which for a long thin picture is thousands of pixels.
 """
+
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
 from digitpad.vision.arrays import Pixels
 
-LONG_KERNEL = 128  # pixels; from about here, doubling is quicker than OpenCV
+LONG_KERNEL = 48  # pixels; from about here, doubling is quicker than OpenCV
+
+type Extreme = Callable[[Pixels, Pixels], Pixels]
+
+
+def opening(ink: Pixels, rows: int, columns: int) -> Pixels:
+    """Keep what a rectangle of this size fits in. Half of it may hang over the picture's edge."""
+    if max(rows, columns) < LONG_KERNEL:
+        return cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((rows, columns), np.uint8))
+    return running(cv2.max, running(cv2.min, ink, rows, columns), rows, columns)
 
 
 def closing(grey: Pixels, side: int) -> Pixels:
@@ -30,20 +41,23 @@ def radii(grey: Pixels, side: int) -> tuple[int, int]:
 
 
 def close_rectangle(grey: Pixels, down: int, across: int) -> Pixels:
-    if 2 * max(down, across) < LONG_KERNEL:
-        kernel = np.ones((2 * down + 1, 2 * across + 1), np.uint8)
-        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, kernel)
-    for extreme in (np.maximum, np.minimum):  # a dilation, then an erosion
-        grey = running(extreme, running(extreme, grey, down).T, across).T
-    return np.ascontiguousarray(grey)
+    size = 2 * down + 1, 2 * across + 1
+    if max(size) < LONG_KERNEL:
+        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones(size, np.uint8))
+    return running(cv2.min, running(cv2.max, grey, *size), *size)
 
 
-def running(extreme: np.ufunc, rows: Pixels, radius: int) -> Pixels:
-    """Each row's extreme over the rows within `radius`. Each pass doubles the rows covered."""
-    rows = np.pad(rows, ((radius, radius), (0, 0)), mode="edge")
-    covered, wanted = 1, 2 * radius + 1
-    while covered < wanted:
-        step = min(covered, wanted - covered)
-        rows = extreme(rows[:-step], rows[step:])
-        covered += step
-    return rows
+def running(extreme: Extreme, pixels: Pixels, rows: int, columns: int) -> Pixels:
+    """The extreme in the rectangle round each pixel. Each pass doubles the length covered."""
+    edges = rows // 2, (rows - 1) // 2, columns // 2, (columns - 1) // 2
+    pixels = cv2.copyMakeBorder(pixels, *edges, cv2.BORDER_REPLICATE)
+    for step in doublings(rows):
+        pixels = extreme(pixels[:-step], pixels[step:])
+    for step in doublings(columns):
+        pixels = extreme(pixels[:, :-step], pixels[:, step:])
+    return pixels
+
+
+def doublings(length: int) -> list[int]:
+    """The steps from 1 to `length`, of which none is more than the length so far."""
+    return [min(1 << power, length - (1 << power)) for power in range((length - 1).bit_length())]

@@ -15,9 +15,9 @@ from digitpad.vision.grids.find import find_grids
 from digitpad.vision.grids.grid import (
     Grid,
     GridCell,
-    in_reading_order,
     rectified,
     turned,
+    turned_grids,
     with_dark_ink,
 )
 
@@ -25,8 +25,8 @@ __all__ = [
     "Grid",
     "GridCell",
     "find_grids",
-    "in_reading_order",
     "rectified",
     "turned",
+    "turned_grids",
     "with_dark_ink",
 ]

@@ -96,6 +96,10 @@ def in_reading_order(grids: list[Grid]) -> list[Grid]:
     return sorted(ordered, key=lambda grid: grid.doubt == CUT)
 
 
+def turned_grids(grids: list[Grid], degrees: int, picture_shape: tuple[int, ...]) -> list[Grid]:
+    return in_reading_order([grid.turned(degrees, picture_shape) for grid in grids])
+
+
 def rectified(picture: Pixels, corners: Pixels, margin: float = MARGIN) -> Pixels:
     """What lies within four corners, seen from straight above, at the picture's own scale."""
     top, right, bottom, left = np.hypot(*(np.roll(corners, -1, 0) - corners).T)
