@@ -32,7 +32,7 @@ def test_evidence_is_faithful(client, mnist_test, model):
 
 @pytest.mark.parametrize(
     ("model", "shapes"),
-    [("shallow", [[25], [10]]), ("quick", [[12, 12, 12], [32, 5, 5], [96], [10]])],
+    [("shallow", [[25], [10]]), ("quick", [[24, 6, 6], [48, 4, 4], [96], [10]])],
 )
 def test_layers(mnist_test, model, shapes):
     explanation = digitpad.explain(mnist_test.pictures[0], digitpad.load(model))

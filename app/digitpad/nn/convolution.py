@@ -80,7 +80,7 @@ def larger_of(x: Array, first: tuple[slice, ...], second: tuple[slice, ...]) -> 
     """The maximum of two slices of `x`. The gradient goes to the winner; in a tie, the first."""
 
     def input_gradient(dy: Array) -> Array:
-        dx = np.zeros_like(x)
+        dx = np.empty_like(x) if x.size == 2 * dy.size else np.zeros_like(x)  # for an odd last row
         np.multiply(dy, x[first] >= x[second], out=dx[first])
         np.subtract(dy, dx[first], out=dx[second])
         return dx

@@ -103,10 +103,16 @@ def orthogonalise(matrix: Array) -> Array:
     size = float(np.linalg.norm(gram)) + 1e-20
     gram /= size
     identity = np.eye(len(gram), dtype=gram.dtype)
-    whiten = identity / math.sqrt(size)
-    for _ in range(3):
-        factor = 3.4445 * identity - 4.775 * gram + 2.0315 * (gram @ gram)
-        whiten, gram = factor @ whiten, factor @ gram @ factor
+
+    def correction(gram: Array) -> Array:
+        return 3.4445 * identity - 4.775 * gram + 2.0315 * (gram @ gram)
+
+    factor = correction(gram)
+    whiten = factor / math.sqrt(size)
+    for _ in range(2):
+        gram = factor @ gram @ factor
+        factor = correction(gram)
+        whiten = factor @ whiten
     orthogonal: Array = whiten @ matrix
     return orthogonal
 

@@ -20,6 +20,8 @@ from digitpad.training.scores import logits_in_parallel
 # A batch is cut into shards that fit the cache, and threads take one each. The cut does not
 # depend on the number of threads, so neither do the weights.
 SHARD = 64
+LIGHT_SHARD = 128  # a light network's threads would spend smaller ones waiting for Python's lock
+LIGHT = 500_000  # multiply-adds for one picture
 DENSE_SHARD = 1250
 MANY_EPOCHS = 200  # a longer run is validated only POINTS_OF_MANY times, or that would dominate
 POINTS_OF_MANY = 50
@@ -28,6 +30,12 @@ BATCH_NORM_SAMPLE = 2000  # pictures
 # last point. Scoring takes a third of the work of training, so curves cost a fifteenth of the time.
 TRAINED_PER_SCORED = 5
 SMALLEST_SAMPLE = 300
+
+
+def shard_size_for(is_convolutional: bool, multiply_adds: int) -> int:
+    if not is_convolutional:
+        return DENSE_SHARD
+    return LIGHT_SHARD if multiply_adds < LIGHT else SHARD
 
 
 class DigitCourse:
@@ -51,7 +59,8 @@ class DigitCourse:
         classes = network.shapes(DIGIT.example_shape)[-1][0]
         self.targets = np.eye(classes, dtype=np.float32) * (1 - recipe.smoothing)
         self.targets += recipe.smoothing / classes
-        self.shard_size = SHARD if network.is_convolutional else DENSE_SHARD
+        work = network.count_multiply_adds(DIGIT.example_shape)
+        self.shard_size = shard_size_for(network.is_convolutional, work)
         largest_batch = min(recipe.batch_size, len(training))
         self.shard_rngs = rng.spawn(math.ceil(largest_batch / self.shard_size))
         self.ends_epoch = True  # true of the latest step

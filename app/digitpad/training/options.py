@@ -28,8 +28,8 @@ def sizes(given: Any) -> tuple[int, ...]:
 
 
 def convolutions_in(text: Any) -> list[tuple[int, int, int, bool]]:
-    """The filters, size, stride and pooling of each layer in a text such as "12@5/2,32@3,pool"."""
-    example = "write FILTERS@SIZE, then /STRIDE and ,pool if wanted, as in 12@5/2,32@3,pool"
+    """The filters, size, stride and pooling of each layer in a text such as "24@6/2,pool,48@3"."""
+    example = "write FILTERS@SIZE, then /STRIDE and ,pool if wanted, as in 24@6/2,pool,48@3"
     if not isinstance(text, str):
         raise DigitpadError(example)
     words = [] if text.strip().lower() in NO_LAYERS else text.lower().replace(",", " ").split()
@@ -68,7 +68,7 @@ class Options:
     convolutions: str | None = option(
         lambda text: as_text(convolutions_in(text)),
         "FILTERS@SIZE/STRIDE of each convolution, and where to pool",
-        "12@5/2,32@3,pool",
+        "24@6/2,pool,48@3",
     )
     dense_only: bool = option(switch, "leave out the convolutions", default=False)
     activation: str | None = option(OneOf(("relu", "sigmoid", "tanh")), "after each hidden layer")

@@ -101,7 +101,7 @@ RECIPES = {
         Recipe(
             "quick",
             "A small convolutional network that learns MNIST in a second or two",
-            convolutions=(Conv(12, 5, stride=2), Conv(32, 3, pool=True)),
+            convolutions=(Conv(24, 6, stride=2, pool=True), Conv(48, 3)),
             hidden=(96,),
             smoothing=0.1,
             optimiser="muon",

@@ -72,11 +72,18 @@ def orthogonalise(wide: torch.Tensor) -> torch.Tensor:
     gram = wide @ wide.T
     size = gram.norm() + 1e-20
     gram /= size
-    whiten = torch.eye(len(gram)) / size.sqrt()
-    for _ in range(3):
+
+    def correction(gram: torch.Tensor) -> torch.Tensor:
         factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
         factor.diagonal().add_(3.4445)
-        whiten, gram = factor @ whiten, factor @ gram @ factor
+        return factor
+
+    factor = correction(gram)
+    whiten = factor / size.sqrt()
+    for _ in range(2):
+        gram = factor @ gram @ factor
+        factor = correction(gram)
+        whiten = factor @ whiten
     return whiten @ wide
 
 

@@ -107,9 +107,9 @@ def past_limit(recipe: Recipe, stages: list[Stage]) -> str | None:
 
 def step_bytes(recipe: Recipe, stages: list[Stage]) -> int:
     """Roughly: every shard's gradients, and the values of the shards that are being worked on."""
-    from digitpad.training.digit_course import BATCH_NORM_SAMPLE, DENSE_SHARD, SHARD
+    from digitpad.training.digit_course import BATCH_NORM_SAMPLE, shard_size_for
 
-    shard = SHARD if recipe.convolutions else DENSE_SHARD
+    shard = shard_size_for(bool(recipe.convolutions), sum(stage.multiply_adds for stage in stages))
     shards = math.ceil(min(recipe.batch_size, images_of(recipe)) / shard)
     # Each layer's outputs, and its inputs, which a convolution copies once for each patch.
     values = [math.prod(stage.shape) + stage.multiply_adds // stage.shape[0] for stage in stages]
