@@ -23,7 +23,9 @@ def test_closing_equals_opencvs(height, width, side):
 
 @given(st.integers(1, 200), st.integers(1, 200), st.integers(1, 300), st.integers(1, 300))
 def test_opening_equals_opencvs(height, width, rows, columns):
-    ink = cv2.resize(np.random.default_rng(rows).integers(0, 256, (6, 6), np.uint8), (width, height))
+    ink = cv2.resize(
+        np.random.default_rng(rows).integers(0, 256, (6, 6), np.uint8), (width, height)
+    )
     for size in [(rows, 1), (1, columns), (rows, columns)]:
         expected = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(size, np.uint8))
         assert np.array_equal(opening(ink, *size), expected)

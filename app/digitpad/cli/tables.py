@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
     inputs, copies, reader = set_up(options, output.HEADER)
 
     def read_one(picture: Input) -> tuple[Tables, list[Sheet]]:
-        tables = read_tables(picture.source, reader)
+        tables = read_tables(picture.source, reader, parallel=len(inputs.pictures) == 1)
         if copies:
             annotate_tables(picture.source, tables.pages[0], copies[picture.name])
         sheets = output.sheets_of(picture, tables.pages[0]) if is_workbook(options.out) else []

@@ -1,7 +1,7 @@
 """Reading the cells of a table, one field to a cell."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -18,7 +18,9 @@ from digitpad.reading.verdict import (
     is_clear,
     status_of,
 )
+from digitpad.system.file_pool import over_parts
 from digitpad.vision.decode import Pixels
+from digitpad.vision.grids import GridCell, turned, with_dark_ink
 from digitpad.vision.marks import Box
 
 INSIDE = 0.16  # of a crop's shorter side: ink nearer to its edge is a border, or beyond one
@@ -28,17 +30,22 @@ FEWEST_TO_COMPARE = 5
 RIM = 0.1  # of a crop's shorter side lies outside the cell's borders
 
 
-def read_cells(crops: Iterable[Pixels], reader: Reader) -> list[Field]:
-    """Each crop is grey with dark ink, and shows the cell's borders. Its box is the whole crop."""
-    cells = [
-        (as_one_field(rows := read_crop(crop, reader), crop, reader), boldness_of(rows, crop))
-        for crop in crops
-    ]
-    written = [boldness for field, boldness in cells if field.status == "ok"]
+def read_cells(
+    grey: Pixels, cells: Sequence[GridCell], reader: Reader, parallel: bool, turn: int = 0
+) -> list[Field]:
+    """Each as it reads when turned by `turn` degrees. A field's box is its cell's whole crop."""
+
+    def read(cell: GridCell) -> tuple[Field, int]:
+        crop = turned(with_dark_ink(cell.crop(grey)), turn)
+        rows = read_crop(crop, reader)
+        return as_one_field(rows, crop, reader), boldness_of(rows, crop)
+
+    marks = list((over_parts if parallel else map)(read, cells))
+    written = [boldness for field, boldness in marks if field.status == "ok"]
     least = SHOW_THROUGH * median(written) if len(written) >= FEWEST_TO_COMPARE else 0
     return [
         as_slight(field, boldness / least) if field.text and boldness < least else field
-        for field, boldness in cells
+        for field, boldness in marks
     ]
 
 
@@ -71,6 +78,7 @@ def as_slight(field: Field, share: float) -> Field:
 
 
 def read_crop(crop: Pixels, reader: Reader) -> Rows:
+    """The crop is grey with dark ink, and shows the cell's borders."""
     side = min(crop.shape)
     return read_page(crop, side // 3, reader, round(INSIDE * side))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -16,7 +17,7 @@ from digitpad.reading.upright import check_rotation, upright_turn
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.decode import decode
 from digitpad.vision.documents import Page, Source, pages_of
-from digitpad.vision.grids import Grid, find_grids, turned, turned_grids, with_dark_ink
+from digitpad.vision.grids import Grid, GridCell, find_grids, turned, turned_grids
 from digitpad.vision.normalise import CLOSE_LOOK
 from digitpad.vision.paper import to_grey
 
@@ -92,18 +93,19 @@ def read_tables(
     *,
     rotation: int | None = None,
     before_page: Callable[[], object] = lambda: None,
+    parallel: bool = False,
 ) -> Tables:
     """Read every page, with only one in memory at a time.
 
     Each is turned `rotation` degrees clockwise, or else whichever way reads best. `before_page`
-    may show progress, or raise to stop the work.
+    may show progress, or raise to stop the work. `parallel` lets it fork a worker for each CPU.
     """
     check_rotation(rotation)
     reader = reader if isinstance(reader, Reader) else load_reader()
     pages = []
     for page in pages_of(source):
         before_page()
-        pages.append(read_table_page(page, reader, rotation))
+        pages.append(read_table_page(page, reader, rotation, parallel))
     return gathered(pages, page.page_count if isinstance(page, Page) else 1, reader.name)
 
 
@@ -118,19 +120,21 @@ def gathered(pages: list[TablePage], page_count: int, model: str) -> Tables:
     return Tables(overall(statuses), None, page_count, pages, model)
 
 
-def read_table_page(source: Source, reader: Reader, rotation: int | None) -> TablePage:
+def read_table_page(
+    source: Source, reader: Reader, rotation: int | None, parallel: bool
+) -> TablePage:
     picture = decode(source, CLOSE_LOOK)
     grey = turned(to_grey(picture.pixels), rotation or 0)
     grids = find_grids(grey)
     if sum(len(grid.blocks) for grid in grids) > MAX_CELLS:
         raise TooLarge(f"the page is over the limit of {MAX_CELLS:,} cells")
-    fields = read_cells(crops_of(grey, grids), reader)
-    turn = table_turn(grey, grids, fields, reader) if rotation is None else 0
+    fields = read_cells(grey, cells_of(grids), reader, parallel)
+    turn = table_turn(grey, cells_of(grids), fields, reader, parallel) if rotation is None else 0
     rotation = rotation or turn
     if turn:
         grids = turned_grids(grids, rotation, grey.shape)
         grey = turned(grey, rotation)
-        fields = read_cells(crops_of(grey, grids), reader)
+        fields = read_cells(grey, cells_of(grids), reader, parallel)
 
     size = (picture.height, picture.width) if rotation % 180 else (picture.width, picture.height)
     remaining = iter(fields)
@@ -138,20 +142,17 @@ def read_table_page(source: Source, reader: Reader, rotation: int | None) -> Tab
     return TablePage(source.number if isinstance(source, Page) else 1, *size, rotation, tables)
 
 
-def crops_of(grey: Pixels, grids: list[Grid]) -> Iterator[Pixels]:
-    return (with_dark_ink(cell.crop(grey)) for grid in grids for cell in grid.cells)
+def cells_of(grids: list[Grid]) -> list[GridCell]:
+    return [cell for grid in grids for cell in grid.cells]
 
 
-def table_turn(grey: Pixels, grids: list[Grid], fields: list[Field], reader: Reader) -> int:
+def table_turn(
+    grey: Pixels, cells: list[GridCell], fields: list[Field], reader: Reader, parallel: bool
+) -> int:
     """Judged on a sample of the cells. `fields` are all of them, read as the page came."""
-    cells = [cell for grid in grids for cell in grid.cells]
     written = [index for index, field in enumerate(fields) if field.text]
     sample = np.random.default_rng(0).permutation(written)[:TURN_SAMPLE]
-
-    def read_turned(degrees: int) -> list[Field]:
-        crops = (turned(with_dark_ink(cells[index].crop(grey)), degrees) for index in sample)
-        return read_cells(crops, reader)
-
+    read_turned = partial(read_cells, grey, [cells[index] for index in sample], reader, parallel)
     return upright_turn([fields[index] for index in sample], read_turned)
 
 

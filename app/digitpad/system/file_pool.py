@@ -1,4 +1,4 @@
-"""Doing the same to many files on every CPU.
+"""Doing the same to many files, or to the cells of a table, on every CPU.
 
 A small picture is mostly Python's work, at which threads would only queue. And when the system
 ends a process for lack of memory, it costs one file if that process was a worker.
@@ -17,9 +17,16 @@ from typing import Any
 import cv2
 
 from digitpad.errors import DigitpadError
-from digitpad.system.threads import configure_process, in_order, in_parallel, usable_cpus
+from digitpad.system.threads import (
+    configure_process,
+    in_order,
+    in_parallel,
+    one_opencv_thread,
+    usable_cpus,
+)
 
 WORTH_PROCESSES = 2_000  # files that repay starting a new Python for each worker
+WORTH_FORKING = 24  # cells of a table, which take about five times as long as the forking
 MAX_CHUNK = 64  # files sent to a worker at a time
 CHUNKS_PER_WORKER = 16  # enough that the workers finish together
 
@@ -35,6 +42,17 @@ def over_files[File, Result](
     if can_fork() or len(files) >= WORTH_PROCESSES:
         return in_processes(work, files, if_killed)
     return in_parallel(work, files)
+
+
+def over_parts[Part, Result](
+    work: Callable[[Part], Result], parts: Sequence[Part]
+) -> Iterator[Result]:
+    """`map` over the parts of one picture, too little work to start a new Python for."""
+    if len(parts) < WORTH_FORKING or usable_cpus() < 2:
+        yield from map(work, parts)
+        return
+    with one_opencv_thread():
+        yield from in_processes(work, parts) if can_fork() else map(work, parts)
 
 
 def can_fork() -> bool:

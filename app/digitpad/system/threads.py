@@ -39,6 +39,18 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 
 @contextmanager
+def one_opencv_thread() -> Iterator[None]:
+    import cv2
+
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
+
+
+@contextmanager
 def worker_threads() -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(usable_cpus())
     with one_blas_thread():

@@ -6,7 +6,14 @@ import numpy as np
 
 from digitpad.vision.arrays import Pixels
 from digitpad.vision.grids.lattice import MOSTLY
-from digitpad.vision.grids.rules import MOST_RULES, Rules, crossings, pixel, share_drawn, trace_rules
+from digitpad.vision.grids.rules import (
+    MOST_RULES,
+    Rules,
+    crossings,
+    pixel,
+    share_drawn,
+    trace_rules,
+)
 from digitpad.vision.grids.segments import Segments
 from digitpad.vision.grids.shading import (
     REACH,

@@ -34,6 +34,9 @@ class GridCell:
     corners: Pixels
     """(4, 2): x and y, clockwise from the top left."""
 
+    def __str__(self) -> str:
+        return f"the cell in row {self.row + 1}, column {self.column + 1}"
+
     def crop(self, picture: Pixels, margin: float = MARGIN) -> Pixels:
         return rectified(picture, self.corners, margin)
 
