@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,6 @@ from PIL import Image, ImageOps
 from timing import PEERS, report
 
 import digitpad
-from digitpad.system.threads import configure_process
 from samples import encode
 from table_accuracy import MEASURED_SEED, Score
 from table_samples import Cells, TableSample, filled_sheet, generated, photographed
@@ -42,8 +42,8 @@ def flat(check: Path, seed: int) -> TableSample:
     return encode(page), cells
 
 
-def ours(path: Path) -> Cells:
-    tables = digitpad.read_tables(path).pages[0].tables
+def ours(parallel: bool, path: Path) -> Cells:
+    tables = digitpad.read_tables(path, parallel=parallel).pages[0].tables
     largest = max((table.rows for table in tables), key=lambda r: sum(map(len, r)), default=[])
     return [[cell.text for cell in row] for row in largest]
 
@@ -79,7 +79,6 @@ def main() -> None:
     parser.add_argument("check", type=Path)
     parser.add_argument("python")
     options = parser.parse_args()
-    configure_process()
     sets = {
         "A photo of a table": [
             *photographed(options.check, "tables"),
@@ -104,7 +103,12 @@ def main() -> None:
                 (enlarged(photo, Path(folder, f"{index}.jpg")), truth)
                 for index, (photo, truth) in enumerate(samples)
             ]
-            compare(title, {"digitpad": ours, "img2table with RapidOCR": theirs}, photos)
+            readers = {
+                "digitpad": partial(ours, True),
+                "img2table with RapidOCR": theirs,
+                "digitpad, without `parallel`": partial(ours, False),
+            }
+            compare(title, readers, photos)
 
 
 if __name__ == "__main__":

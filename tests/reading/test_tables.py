@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
@@ -34,6 +37,29 @@ def test_a_turned_page_is_read_upright_with_the_same_boxes(degrees):
     assert texts(page.tables[0]) == EXPECTED
     boxes = [[cell.box for row in each.tables[0].rows for cell in row] for each in (upright, page)]
     assert abs(np.subtract(*boxes)).max() <= 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks safely")
+def test_cells_are_read_the_same_in_parallel_and_the_program_is_left_as_it_was(tmp_path):
+    cells = [[str(23 * row + 7 * column) for column in range(6)] for row in range(6)]
+    Image.fromarray(turned(printed_table(cells), 180)).save(path := tmp_path / "table.png")
+    program = """
+import multiprocessing, os, sys, threading, cv2, digitpad
+from digitpad.system.threads import one_blas_thread, usable_cpus
+one_blas_thread()  # more would round differently
+def read(parallel): return digitpad.read_tables(sys.argv[1], parallel=parallel)
+forks = []
+os.register_at_fork(before=lambda: forks.append(1))
+cv2.setNumThreads(3)
+alone = read(False)
+assert alone.pages[0].rotation == 180 and not forks
+assert read(True) == alone and (forks or usable_cpus() == 1)
+assert (cv2.getNumThreads(), threading.active_count()) == (3, 1)
+cv2.setNumThreads(1)
+with multiprocessing.get_context("fork").Pool(1) as pool:  # whose workers may have no children
+    assert pool.apply(read, [True]) == alone
+"""
+    subprocess.run([sys.executable, "-W", "error", "-c", program, path], check=True, timeout=120)
 
 
 def test_a_given_rotation_is_kept():

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from digitpad.data import mnist as mnist_files
+from digitpad.digits.forward import logits_of
 from digitpad.errors import DigitpadError
+from digitpad.nn.losses import cross_entropy
 from digitpad.training.events import TrainingFailed
 from digitpad.training.recipes import FINE_TUNING, RECIPES, USUAL_RATES, adjusted
 from digitpad.training.train import train
@@ -39,6 +41,16 @@ def test_every_optimiser_learns_at_its_usual_rate(few, optimiser):
     model, evaluation = finish(recipe, few)
     assert evaluation.accuracy > 0.7
     assert model.history[-1]["training_loss"] < model.history[0]["training_loss"]
+
+
+def test_closing_fits_the_unwarped_pictures_in_small_steps(few):
+    warped, closed = (finish(replace(DENSE, augment=True, closing=n), few)[0] for n in (0, 10**6))
+    targets = np.eye(10)[:, few.labels]
+    before, after = (
+        cross_entropy(logits_of(model.network, few.pictures), targets)[0]
+        for model in (warped, closed)
+    )
+    assert 0.7 * before < after < before
 
 
 def test_early_stopping_keeps_the_best_epoch(few):

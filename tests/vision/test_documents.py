@@ -138,14 +138,21 @@ def test_threads_may_read_pdfs_at_once(best):
         assert [answer.digit for answer in pool.map(best.classify, pages)] == [3, 7, 2] * 10
 
 
+def squares(count, side=50):
+    shapes = f"0 0 {side} {side} re f\n" * count
+    stream = f"<< /Length {len(shapes)} >> stream\n{shapes}endstream"
+    return one_page_pdf("/MediaBox [0 0 144 144] /Contents 4 0 R", extra=stream)
+
+
+def test_a_page_that_is_painted_over_and_over_is_refused_before_it_is_drawn():
+    assert decode(squares(1000, side=9999), MAX_PIXELS).pixels.max() == 0
+    assert decode(squares(5000), MAX_PIXELS).pixels.min() == 0
+    with pytest.raises(TooLarge, match="1,000 times"):
+        decode(squares(1001, side=144), MAX_PIXELS)
+
+
 def test_a_page_of_too_many_shapes_is_refused_before_it_is_drawn(monkeypatch):
     monkeypatch.setattr(pdf, "MAX_PARTS", 20)
-
-    def squares(count):
-        shapes = "10 10 50 50 re f\n" * count
-        stream = f"<< /Length {len(shapes)} >> stream\n{shapes}endstream"
-        return one_page_pdf("/MediaBox [0 0 144 144] /Contents 4 0 R", extra=stream)
-
     assert decode(squares(20), MAX_PIXELS).pixels.min() == 0
     with pytest.raises(TooLarge, match="20 shapes"):
         decode(squares(21), MAX_PIXELS)

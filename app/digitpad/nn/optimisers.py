@@ -105,7 +105,8 @@ def orthogonalise(matrix: Array) -> Array:
     identity = np.eye(len(gram), dtype=gram.dtype)
 
     def correction(gram: Array) -> Array:
-        return 3.4445 * identity - 4.775 * gram + 2.0315 * (gram @ gram)
+        polynomial: Array = 3.4445 * identity - 4.775 * gram + 2.0315 * (gram @ gram)
+        return polynomial
 
     factor = correction(gram)
     whiten = factor / math.sqrt(size)

@@ -4,6 +4,7 @@ A small picture is mostly Python's work, at which threads would only queue. And 
 ends a process for lack of memory, it costs one file if that process was a worker.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,8 +20,10 @@ import cv2
 from digitpad.errors import DigitpadError
 from digitpad.system.threads import (
     configure_process,
+    has_one_blas_thread,
     in_order,
     in_parallel,
+    one_blas_thread,
     one_opencv_thread,
     usable_cpus,
 )
@@ -51,13 +54,14 @@ def over_parts[Part, Result](
     if len(parts) < WORTH_FORKING or usable_cpus() < 2:
         yield from map(work, parts)
         return
-    with one_opencv_thread():
+    with one_opencv_thread(), one_blas_thread():
         yield from in_processes(work, parts) if can_fork() else map(work, parts)
 
 
 def can_fork() -> bool:
     """Forking starts a worker at once, but is safe only on Linux and with no other threads."""
-    return sys.platform == "linux" and threading.active_count() == 1 and cv2.getNumThreads() == 1
+    is_alone = threading.active_count() == 1 and cv2.getNumThreads() == 1
+    return sys.platform == "linux" and is_alone and not multiprocessing.current_process().daemon
 
 
 def in_processes[File, Result](
@@ -96,9 +100,13 @@ def in_one_pool[File, Result](
     from loky import ProcessPoolExecutor  # slow to import
 
     context = multiprocessing.get_context("fork") if can_fork() else None
+    inherits = context is not None and has_one_blas_thread()
     try:
         pool = ProcessPoolExecutor(
-            workers, context=context, initializer=become_worker, initargs=(work, os.getpid())
+            workers,
+            context=context,
+            initializer=become_worker,
+            initargs=(work, os.getpid(), inherits),
         )
     except OSError, NotImplementedError:  # a sandbox with no shared memory for the pool's locks
         yield from in_parallel(work, files)
@@ -113,11 +121,13 @@ def in_one_pool[File, Result](
     pool.shutdown()
 
 
-def become_worker(work: Callable[[Any], Any], parent_id: int) -> None:
+def become_worker(work: Callable[[Any], Any], parent_id: int, inherits_settings: bool) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     _work = work
-    configure_process()
+    gc.freeze()  # loky collects garbage, which would copy every page that a fork shares
+    if not inherits_settings:  # setting them again would start BLAS's threads, which spin
+        configure_process()
     threading.Thread(target=die_with_parent, args=[parent_id], daemon=True).start()
 
 

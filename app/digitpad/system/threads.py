@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 
 def usable_cpus() -> int:
@@ -36,6 +36,10 @@ def one_blas_thread() -> AbstractContextManager[object]:
     """One BLAS thread, since our own threads do better. It lasts until the result is exited."""
     limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
     return limit
+
+
+def has_one_blas_thread() -> bool:
+    return all(each["num_threads"] == 1 for each in threadpool_info() if each["user_api"] == "blas")
 
 
 @contextmanager

@@ -16,6 +16,7 @@ POINTS_PER_INCH = 72
 DOTS_PER_INCH = 200  # a fine pen's line is two or three pixels wide
 MAX_RENDERED_PIXELS = 16_000_000  # A4 at 400 dots an inch; a larger page is drawn smaller
 MAX_PARTS = 100_000  # a form has a few thousand; each takes time to draw, under the lock
+MAX_COATS = 1_000  # times that their boxes may cover the page; each coat takes milliseconds
 
 PDFIUM_LOCK = threading.Lock()  # PDFium allows one call at a time, even on different documents
 
@@ -72,9 +73,15 @@ def scale_for(page: Any) -> float:
 
 
 def pictures_on(page: Any, depth: int = 15) -> Iterator[Any]:
+    """Refuses on the way a page that would take too long to draw."""
+    (width, height), coats = page.get_size(), 0.0
     for count, part in enumerate(page.get_objects(max_depth=depth), 1):
         if count > MAX_PARTS:
             raise TooLarge(f"the PDF's page is over the limit of {MAX_PARTS:,} shapes and texts")
+        left, bottom, right, top = part.get_bounds()
+        coats += min((right - left) / width, 1) * min((top - bottom) / height, 1)
+        if coats > MAX_COATS:
+            raise TooLarge(f"the PDF's shapes cover its page over the limit of {MAX_COATS:,} times")
         if part.type == pdfium.raw.FPDF_PAGEOBJ_IMAGE:
             yield part
 
