@@ -1,11 +1,12 @@
 import itertools
 import os
+import threading
 from contextlib import closing
 
 import pytest
 from threadpoolctl import threadpool_info
 
-from digitpad.system.threads import in_parallel, usable_cpus, worker_threads
+from digitpad.system.threads import helper_threads, in_parallel, usable_cpus, with_help
 from tests.faults import run_with
 
 
@@ -13,6 +14,7 @@ from tests.faults import run_with
 def test_only_the_cpus_that_the_process_may_use_count():
     code = """
 import os
+import threading
 from digitpad.system.threads import usable_cpus
 os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 print(usable_cpus())"""
@@ -54,11 +56,28 @@ def test_an_error_reaches_the_reader():
         list(in_parallel(lambda number: 1 / number, [1, 0, 2]))
 
 
+def test_the_caller_and_its_helpers_do_each_item_once_and_at_the_same_time():
+    meeting, done = threading.Barrier(2, timeout=30), []
+
+    def work(item):
+        if item < 2:
+            meeting.wait()
+        done.append(item)
+        return str(item)
+
+    with helper_threads() as helpers:
+        assert with_help(helpers, work, range(50)) == list(map(str, range(50)))
+        assert sorted(done) == list(range(50))
+        for numbers in ([0, 1], [1, 0]):
+            with pytest.raises(ZeroDivisionError):
+                with_help(helpers, lambda number: 1 / number, numbers)
+
+
 def test_blas_has_one_thread_for_as_long_as_ours_are_working():
     def blas_threads():
         return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
 
     before = blas_threads()
-    with worker_threads():
+    with helper_threads():
         assert set(blas_threads()) <= {1}
     assert blas_threads() == before

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 
@@ -55,8 +55,8 @@ def one_opencv_thread() -> Iterator[None]:
 
 
 @contextmanager
-def worker_threads() -> Iterator[ThreadPoolExecutor]:
-    pool = ThreadPoolExecutor(usable_cpus())
+def worker_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    pool = ThreadPoolExecutor(count)
     with one_blas_thread():
         try:
             yield pool
@@ -64,11 +64,28 @@ def worker_threads() -> Iterator[ThreadPoolExecutor]:
             pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def helper_threads() -> Iterator[ThreadPoolExecutor]:
+    """For `with_help`: one for each CPU but the caller's."""
+    with worker_threads(max(usable_cpus() - 1, 1)) as pool:
+        yield pool
+
+
+def with_help[Item, Result](
+    helpers: Executor, work: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
+    """`map`, in which this thread works too. On short jobs, to sleep and wake costs a fifth."""
+    offers = [helpers.submit(work, item) for item in items[1:]]
+    own = {0: work(items[0])}
+    own |= {index: work(items[index]) for index, offer in enumerate(offers, 1) if offer.cancel()}
+    return [own[i] if i in own else offers[i - 1].result() for i in range(len(items))]
+
+
 def in_parallel[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
     """`map` on every CPU, in order, running only a little ahead of the reader."""
-    with worker_threads() as pool:
+    with worker_threads(usable_cpus()) as pool:
         yield from in_order(pool, work, items, ahead=2 * usable_cpus())
 
 

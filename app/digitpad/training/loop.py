@@ -15,7 +15,7 @@ import numpy as np
 from digitpad.nn.layers import Array, Rng
 from digitpad.nn.network import Network, parameter_gradients
 from digitpad.nn.optimisers import OPTIMISERS, SCHEDULES
-from digitpad.system.threads import worker_threads
+from digitpad.system.threads import helper_threads, with_help
 from digitpad.training.checkpoint import Checkpoint, Run
 from digitpad.training.events import (
     Checkpointed,
@@ -89,14 +89,12 @@ def descend(
     yield Started(run.step, steps)
 
     keep_freed_memory()
-    with worker_threads() as pool:
+    with helper_threads() as helpers:
         while run.step < steps:
             start = time.perf_counter()
             shards = course.shards(run.step)
-            each = pool.map if len(shards) > 1 else map
-            counts, losses, rights, gradients = zip(
-                *each(partial(backpropagate, network), shards), strict=True
-            )
+            outcomes = with_help(helpers, partial(backpropagate, network), shards)
+            counts, losses, rights, gradients = zip(*outcomes, strict=True)
             loss = sum(losses) / sum(counts)
             if not loss < DIVERGED:  # also true of NaN
                 raise diverged(descent.rate)
