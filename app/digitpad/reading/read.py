@@ -41,13 +41,15 @@ def read(
     reader = classifier if isinstance(classifier, Reader) else load_reader()
     picture = decode(source, CLOSE_LOOK)
     grey, reach = dark_on_light(picture.pixels)
-    grids = find_grids(grey)
+    grids_at = cache(lambda degrees: find_grids(turned(grey, degrees)))
 
     @cache
     def read_turned(degrees: int) -> Reading:
         page = turned(grey, degrees)
         size = (picture.height, picture.width) if degrees % 180 else (picture.width, picture.height)
-        rows = passages_in(page, turned_grids(grids, degrees, grey.shape), reach, reader)
+        sideways = degrees % 180  # upside down, a page has the same grids
+        grids = turned_grids(grids_at(sideways), degrees - sideways, page.shape)
+        rows = passages_in(page, grids, reach, reader)
         if length:
             fit_to_length([passage for row in rows for passage in row], length)
         parts = Parts(size, page.shape[::-1], reader.model.calibration.ok)
