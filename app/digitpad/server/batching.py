@@ -12,7 +12,7 @@ BATCH = 4
 
 
 class Batcher:
-    """It waits for no one: a batch is whatever came in the same turn of the event loop."""
+    """It sets no timer: a batch is whatever came in the last turn or two of the event loop."""
 
     def __init__(self, classifier: Classifier) -> None:
         self.classifier = classifier
@@ -35,7 +35,11 @@ class Batcher:
 
     def answer_all(self) -> None:
         waiting = [(digit, answer) for digit, answer in self.waiting if not answer.cancelled()]
-        self.waiting = []
+        # Under load the next turn fills up the last batch, which padding would only waste.
+        due = len(waiting) // BATCH * BATCH or len(waiting)
+        waiting, self.waiting = waiting[:due], waiting[due:]
+        if self.waiting:
+            asyncio.get_running_loop().call_soon(self.answer_all)
         for start in range(0, len(waiting), BATCH):
             digits, answers = zip(*waiting[start : start + BATCH], strict=True)
             try:

@@ -1,5 +1,6 @@
 """How well a model does on labelled pictures, and how far its confidence can be trusted."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -14,18 +15,19 @@ from digitpad.models.model import NOT_A_DIGIT, Calibration, Model
 from digitpad.nn.layers import Array
 from digitpad.nn.losses import log_softmax
 from digitpad.nn.network import Network
-from digitpad.system.threads import in_parallel
+from digitpad.system.threads import helper_threads, with_help
 
 LEAST_OK = 0.96  # new writers are less clear than validation data, so `ok` never asks for less
 NON_DIGIT_SHARE = 0.008  # of what people send: far less than of what training shows
-BLOCK = 256  # pictures for one thread: few enough that a small sample keeps two busy
+BLOCK = 256  # pictures for one thread, at most: few enough that a small sample keeps two busy
 CLASS_NAMES = [*"0123456789", "none"]
 
 
 def logits_in_parallel(network: Network, pictures: Array) -> Array:
-    blocks = [pictures[start : start + BLOCK] for start in range(0, len(pictures), BLOCK)]
+    blocks = np.array_split(pictures, math.ceil(len(pictures) / BLOCK))
     work = partial(logits_of, network.for_inference())
-    return np.concatenate(list(in_parallel(work, blocks)), axis=1)
+    with helper_threads() as helpers:
+        return np.concatenate(with_help(helpers, work, blocks), axis=1)
 
 
 def calibrate(network: Network, validation: Dataset) -> Calibration:
