@@ -34,7 +34,7 @@ from digitpad.training.plan import outline, recipe_of
 from digitpad.training.run import run
 from digitpad.training.scores import Evaluation
 
-FRAMES = 40  # enough for a replay to look like motion
+FRAMES = 30  # enough for a replay to look like motion
 REPLAY_WEIGHTS = 40_000_000  # in all of a run's frames, so a large network gets fewer: 80 MB
 QUIET = 0.25  # seconds without a frame, after which the step alone is reported
 MOST_TILES = 24  # of the first layer's neurons
