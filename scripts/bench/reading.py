@@ -66,7 +66,7 @@ def cell(check: Path) -> None:
         "digitpad": lambda: milliseconds(digitpad.read),
         "RapidOCR, recognition only": lambda: milliseconds(lambda file: read(file, False)),
     }
-    report("`digitpad.read`, one cell, ms of CPU", in_turn(3, contenders))
+    report("`digitpad.read`, one cell, ms of CPU", in_turn(9, contenders))
 
 
 def folder(check: Path) -> None:
